@@ -1,0 +1,1 @@
+"""How far a text deserves to be believed."""

@@ -1,0 +1,1 @@
+"""Finds the features that a category has beyond the built-in ones."""

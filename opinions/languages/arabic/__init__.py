@@ -1,0 +1,19 @@
+from pathlib import Path
+
+from camel_tools.utils.normalize import (
+    normalize_alef_ar,
+    normalize_alef_maksura_ar,
+    normalize_teh_marbuta_ar,
+)
+
+from opinions.languages.language import declare
+
+_FROM_PERSIAN_KEYBOARDS = str.maketrans("کیہھۃ", "كيههه")
+
+
+def fold(text: str) -> str:
+    text = normalize_alef_ar(text.translate(_FROM_PERSIAN_KEYBOARDS))
+    return str(normalize_teh_marbuta_ar(normalize_alef_maksura_ar(text)))
+
+
+ARABIC = declare("ar", Path(__file__).with_name("words.toml"), fold)

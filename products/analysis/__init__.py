@@ -1,0 +1,1 @@
+"""Brings findings, votes and totals up to date with the texts."""

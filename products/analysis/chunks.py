@@ -1,0 +1,76 @@
+"""Analyzes and counts texts, a chunk at a time."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from opinions import methods
+from opinions.credibility.spam import is_spam
+from opinions.findings import Reading
+from opinions.languages.detection import detect
+from opinions.text.cleaning import clean
+from products.counting import findings
+from products.counting.count import count
+from products.jobs import queue
+from products.jobs.leases import Lease
+from products.models import Job, Site, Stage, Text, bulk
+
+log = logging.getLogger(__name__)
+CHUNK_TEXTS = 250
+_FOUND = ("language", "polarity", "score", "grade", "is_spam", "method")
+
+
+@dataclass(frozen=True)
+class _Analysis:
+    whole: str
+    reading: Reading
+    method: str = ""
+    is_spam: bool = False
+    error: str = ""
+
+
+def plan(job_id: int, text_ids: Iterable[int]) -> None:
+    for ids in bulk.batched(text_ids, CHUNK_TEXTS):
+        queue.add(job_id, queue.Step.ANALYZE, {"texts": ids}, len(ids))
+
+
+def stamp(name: str) -> str:
+    return f"{name}/{methods.load(name).version}"
+
+
+def _analyze(text: Text, chosen: Mapping[str, str]) -> _Analysis:
+    whole = text.whole
+    name = chosen.get(detect(clean(whole).text), methods.DEFAULT_METHOD) if chosen else methods.DEFAULT_METHOD
+    method = methods.load(name)
+    try:
+        return _Analysis(whole, method.read(whole), stamp(name), is_spam(whole, text.is_comment))
+    except Exception as error:  # One text must not stop the rest.
+        log.exception("The %s method failed on text %s.", name, text.pk)
+        return _Analysis(whole, Reading(""), error=f"{type(error).__name__}: {error}")
+
+
+def run(lease: Lease) -> None:
+    waiting = Text.objects.filter(pk__in=lease.payload["texts"]).order_by("pk")
+    chosen = Site.get().methods
+    unread = list(waiting.only("title", "body", "is_comment", "stage"))
+    analyses = {text.pk: _analyze(text, chosen) for text in unread if text.stage == Stage.TO_ANALYZE}
+    with lease.committing(done=True) as site:
+        # An import may have edited a text meanwhile, or an admin chosen another method.
+        texts = list(waiting)
+        current = analyses if site.methods == chosen else {}
+        read = [t for t in texts if t.stage == Stage.TO_ANALYZE and t.pk in current and current[t.pk].whole == t.whole]
+        known = [text for text in texts if text.stage == Stage.TO_COUNT]
+        readings = {text.pk: analyses[text.pk].reading for text in read}
+        for text in read:
+            _note(text, analyses[text.pk])
+        bulk.update(Text, _FOUND, [(*(getattr(text, name) for name in _FOUND), text.pk) for text in read])
+        findings.save(read, readings)
+        count(site, read + known, readings | findings.load(known))
+        if errors := [analyses[text.pk].error for text in read if not text.method]:
+            Job.objects.filter(pk=lease.job_id).update(result={"failure": errors[0]})
+
+
+def _note(text: Text, analysis: _Analysis) -> None:
+    reading = analysis.reading
+    text.language, text.polarity, text.score, text.grade = reading.language, reading.polarity, reading.score, reading.grade
+    text.is_spam, text.method = analysis.is_spam, analysis.method

@@ -1,0 +1,86 @@
+"""Finds products by what people call them."""
+
+from functools import lru_cache
+
+from django.db.models import Q
+from django.utils.text import slugify
+
+from opinions.names.matcher import Matcher
+from products.catalog import titles
+from products.errors import InputError
+from products.models import Alias, OldSlug, Product, Site
+from products.models.site import new_secret
+
+
+def all_names() -> list[tuple[int, str]]:
+    """Each live product's names. A merged product's are its heir's."""
+    rows = list(Product.objects.values_list("pk", "name", "merged_into"))
+    heirs = {pk: heir for pk, _, heir in rows if heir}
+
+    def live(pk: int) -> int:
+        return live(heirs[pk]) if pk in heirs else pk
+
+    return [(live(pk), name) for pk, name, *_ in (*rows, *Alias.objects.values_list("product", "name"))]
+
+
+@lru_cache(maxsize=1)
+def _matcher(version: str) -> Matcher[int]:
+    return Matcher(all_names())
+
+
+def matcher(site: Site) -> Matcher[int]:
+    return _matcher(site.catalog_version)
+
+
+def note_change(site: Site) -> None:
+    site.catalog_version = new_secret()
+    site.save(update_fields=["catalog_version"])
+
+
+def by_slug(slug: str) -> Product | None:
+    products = Product.objects.select_related("category")
+    found = products.filter(slug=slug).first() or products.filter(old_slugs__slug=slug).first()
+    return found.current if found else None
+
+
+def exactly(name: str) -> Product | None:
+    """By slug, listing id, name or alias."""
+    name = name.strip()
+    for condition in (
+        Q(slug=name),
+        Q(listings__key=f"id:{name}"),
+        Q(name__iexact=name),
+        Q(aliases__name__iexact=name),
+        Q(old_slugs__slug=name),
+        Q(key=titles.parse(name).key),
+        Q(listings__title=name),
+    ):
+        if found := Product.objects.filter(condition).order_by("pk").first():
+            return found.current
+    return None
+
+
+def find(name: str) -> Product:
+    """Also takes a short form, if it can mean only one product."""
+    known = matcher(Site.get())
+    if product := exactly(name) or Product.objects.filter(pk=known.resolve(name) or 0).first():
+        return product
+    near = Product.objects.filter(pk__in=known.containing(name)[:6]).values_list("name", flat=True)
+    hint = f" It could be: {', '.join(near)}." if near else ""
+    raise InputError(f"No one product is called “{name}”.{hint}")
+
+
+def slug_of(name: str) -> str:
+    return slugify(name.replace("+", " plus ").replace(".", "-").replace("/", " "), allow_unicode=True)[:80]
+
+
+def free_slug(name: str, owner: int | None = None) -> str:
+    stem = slug = slug_of(name) or "product"
+    number = 1
+    while (
+        Product.objects.filter(slug=slug).exclude(pk=owner or 0).exists()
+        or OldSlug.objects.filter(slug=slug).exclude(product=owner or 0).exists()
+    ):
+        number += 1
+        slug = f"{stem}-{number}"
+    return slug

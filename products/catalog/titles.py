@@ -1,0 +1,128 @@
+"""Makes a product's short name of a shop's title. Titles with the same key are one product.
+
+Only what is certain is dropped. A word that might tell two products apart stays in the name.
+"""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from opinions.languages.arabic import fold
+from opinions.names.tokens import BRANDS, MAKERS, VARIANTS
+
+LONGEST_NAME = 120
+_WORDS = tomllib.loads(Path(__file__).with_name("titles.toml").read_text("utf-8"))
+
+
+def _any(*names: str) -> re.Pattern[str]:
+    whole_words = "|".join(rf"(?:{_WORDS[name]})" + ("" if name == "specification" else r"(?!\w)") for name in names)
+    return re.compile(rf"(?<![\w.])(?:{whole_words})", re.IGNORECASE)
+
+
+_DEVICE, _PHONE = _any("capacity", "carrier"), _any("carrier", "kind")
+_NOISE = _any("capacity", "condition", "carrier", "specification", "kind", "color")
+_CAPACITY, _CARRIER = _any("capacity"), _any("carrier")
+_VARIATION = _any("condition", "color")
+_ACCESSORY, _GENERATION, _YEAR, _CHIP = map(_any, ("accessory", "generation", "year", "chip"))
+_BREAK = re.compile(r"\s[-–—|]\s?|-\s|[,،|()\[\]]")
+_SCREEN = re.compile(r"""(?<![\w.])(\d\d?(?:\.\d+)?)[ -]?(?:["”″]|in\b|inch|(?:hd )?display)""", re.IGNORECASE)
+_PART_NUMBER = re.compile(r"(?=.*\d)(?=.*[a-z])(?:(?=.*\d{3})[\w/-]{5,}|\w+[/-]\w+)", re.IGNORECASE)
+_NUMBERED_PHONE = re.compile(r"\bphone(?= \d(?![\d.]| ?(?:gb|in|\"|g\b)))", re.IGNORECASE)
+_LEFT_UNSAID = frozenset({"moto", "galaxy", "phone", "inch"})
+_LARGEST_PHONE, _SMALLEST_LAPTOP = 6.99, 11
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    name: str
+    key: str
+
+
+def key_of(name: str) -> str:
+    """The same for "Galaxy S24+" and "Samsung Galaxy S24 Plus"."""
+    spelled = fold(unicodedata.normalize("NFKC", name).lower()).replace("+", " plus ")
+    words = re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+|#", re.sub(r"\d", lambda digit: str(int(digit[0])), spelled))
+    makers = [MAKERS[word] for word in words[:1] if word in MAKERS and word not in BRANDS]
+    said = [word for word in (*makers, *words) if word not in _LEFT_UNSAID] or words
+    once = [word for index, word in enumerate(said) if not (word.isalpha() and word in said[:index])]
+    return " ".join(once)[:180] or name[:180]
+
+
+@lru_cache(maxsize=20_000)
+def parse(title: str, brand: str = "") -> Title:
+    title = " ".join(title.split())
+    name = (_device_name(title) if _is_device(title) else _plain_name(title)) or title
+    known = {*BRANDS, *MAKERS, *fold(brand.lower()).split()[:1]}
+    if brand and known.isdisjoint(re.findall(r"[\w&']+", fold(name.lower()))) and brand.lower() not in name.lower():
+        name = f"{brand} {name}"
+    short = name if len(name) <= LONGEST_NAME else name[:LONGEST_NAME].rpartition(" ")[0] + "…"
+    return Title(short, key_of(name))
+
+
+def _is_device(title: str) -> bool:
+    """A case is not sold by capacity and carrier, but a phone that is may come with a case."""
+    is_surely = _CAPACITY.search(title) and _CARRIER.search(title)
+    main = _NOISE.split(title)[0] if is_surely else re.split(r"\b(?:with |w/|includes?)", title, flags=re.IGNORECASE)[0]
+    return bool(_DEVICE.search(title)) and not _ACCESSORY.search(main)
+
+
+def _plain_name(title: str) -> str:
+    """Drops only those parts that are a color or a condition and nothing else."""
+    first, *others = [part.strip() for part in _BREAK.split(title) if part.strip()] or [""]
+    kept = [part for part in others if _VARIATION.sub("", part).strip(" /&")]
+    color = next((m for m in _VARIATION.finditer(first) if m.end() == len(first)), None)
+    if color and re.search(r"\d\w*\+? (?:(?:ultra|pro|max|plus|fe|mini) )*$", first[: color.start()], re.IGNORECASE):
+        return ", ".join([first[: color.start()].strip(), *kept])
+    return title if kept == others else ", ".join([first, *kept])
+
+
+def _device_name(title: str) -> str:
+    words, rest = _head(title)
+    own = [word for word in words if word.lower() not in BRANDS and not _PART_NUMBER.fullmatch(word)]
+    if own and (_PHONE.search(title) or any(map(str.isdigit, "".join(own)))):
+        words = [word for word in words if not _PART_NUMBER.fullmatch(word)]
+    if all(word.lower() in BRANDS for word in words):
+        return ""
+    name = " ".join(words + _late_variants(words, rest))
+    details = ", ".join(detail for detail in _details(title) if key_of(detail) not in key_of(name))
+    return f"{name} ({details})" if details else name
+
+
+def _head(title: str) -> tuple[list[str], str]:
+    """The words before the specification begins, and all that follows them."""
+    marked = _NUMBERED_PHONE.sub("\x00", _GENERATION.sub(",", title))
+    marked = re.sub(r"(?<=\w)-(?=\d+ ?[gt]b)", ", ", marked, flags=re.IGNORECASE)
+    stops = sorted(match.span() for pattern in (_NOISE, _BREAK, _SCREEN) for match in pattern.finditer(marked))
+    words: list[str] = []
+    start = 0
+    for stop, end in (*stops, (len(marked), len(marked))):
+        words += marked[start:stop].replace("\x00", "Phone").split()
+        # A shop's or carrier's words may come first, and a dash may follow the brand.
+        if any(word.lower() not in BRANDS for word in words):
+            return words, marked[stop:]
+        if words and not _BREAK.fullmatch(marked, stop, end):
+            return words, ""
+        start = max(start, end)
+    return words, ""
+
+
+def _late_variants(words: list[str], rest: str) -> list[str]:
+    """ "Galaxy S24, Ultra, 256GB" is the Ultra."""
+    said = {word.lower() for word in words}
+    parts = (_CAPACITY.sub("", part).strip() for part in _BREAK.split(rest))
+    return [part for part in parts if part.lower() in VARIANTS - said]
+
+
+def _details(title: str) -> list[str]:
+    details = [f"Gen {match[1]}" for match in _GENERATION.finditer(title)][:1]
+    details += [m[0] for m in _YEAR.finditer(title) if not re.match(r" ?(?:x|mah|-\d)", title[m.end() :], re.IGNORECASE)
+                and not title[: m.start()].endswith(("-", "/"))][:1]
+    size = next((float(match[1]) for match in _SCREEN.finditer(title)), 0)
+    if size > _LARGEST_PHONE and not re.search("phone", title, re.IGNORECASE):
+        details.append(f"{size:g}-inch")
+    if size >= _SMALLEST_LAPTOP:
+        details += _CHIP.findall(title)[:1]
+    return details

@@ -1,0 +1,90 @@
+"""Recognizes columns by their names. The names and layouts themselves are in layouts.toml."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from opinions.languages.arabic import fold
+
+_DATA = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text("utf-8"))
+# Columns under these say what they would say alone: "reviews.text" is the text.
+_WRAPPERS = re.compile(r"^(?:(?:reviews?|review_?rating|snippet|data|node|attributes|comment|top_?level_?comment)\.)+", re.IGNORECASE)
+_REMARK = re.compile(r"\s*[(\[].*[)\]]\s*$")
+PRODUCT_FIELDS = ("listing", "product", "brand", "category", "listing_url", "price")
+
+
+def plain(header: str) -> str:
+    words = re.findall(r"[^\W_]+", fold(unicodedata.normalize("NFKC", header).lower()))
+    return "".join(word.removeprefix("ال") for word in words)
+
+
+def _listed(names: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(plain, names.split(","))))
+
+
+FIELDS = {name: _listed(names) for name, names in _DATA["columns"].items()}
+
+
+@dataclass(frozen=True)
+class Layout:
+    when: str = ""
+    columns: dict[str, str] = field(default_factory=dict)
+    source: str = ""
+    is_unquoted: bool = False
+    are_comments: bool = False
+    dates_are_estimates: bool = False
+    parent_is_in_id: bool = False
+    titles_are_unreliable: bool = False
+
+
+LAYOUTS = [Layout(**values) for values in _DATA["layouts"].values()]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """For rows with certain headers: the headers that hold each field, best first."""
+
+    layout: Layout
+    fields: Mapping[str, tuple[str, ...]]
+
+    @property
+    def has_text(self) -> bool:
+        return "text" in self.fields or "html" in self.fields
+
+
+def _spellings(header: str) -> list[str]:
+    spellings = [header, _REMARK.sub("", header), _WRAPPERS.sub("", header)]
+    # What a product's record says of itself, as "product.asin", holds for its reviews.
+    inner = plain(header.removeprefix("product."))
+    if header.startswith("product.") and any(inner in FIELDS[name] for name in PRODUCT_FIELDS):
+        spellings.append(inner)
+    return [plain(spelling) for spelling in spellings]
+
+
+@lru_cache(maxsize=2000)
+def shape_of(headers: tuple[str, ...], mapping: tuple[tuple[str, str], ...] = ()) -> Shape:
+    """`mapping` holds an admin's (field, header) answers. An empty header turns the field off."""
+    present = set(map(plain, headers))
+    layout = next((known for known in LAYOUTS if present.issuperset(_listed(known.when))), Layout())
+    answers = {name: _listed(header.replace(",", " ")) for name, header in mapping}
+    chosen = {name: _listed(names) for name, names in layout.columns.items()} | answers
+    taken = {column for columns in answers.values() for column in columns}
+    spellings = {header: _spellings(header) for header in headers}
+    fields = {}
+    for name, columns in (FIELDS | chosen).items():
+        free = [header for header in headers if name in answers or plain(header) not in taken]
+        if found := tuple(dict.fromkeys(h for column in columns for h in free if column in spellings[h])):
+            fields[name] = found
+    return Shape(layout, _only_the_review(fields))
+
+
+def _only_the_review(fields: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    """A product's "description" never stands in for an empty review, nor a count of "comments"."""
+    text = fields.get("text", ())[:1]
+    if text and plain(text[0]) == "description" and fields.keys().isdisjoint({"stars", "writer", "date"}):
+        return {name: headers for name, headers in fields.items() if name != "text"}
+    return fields | {"text": text} if text else fields

@@ -1,0 +1,138 @@
+"""Reads CSV, TSV and XLSX tables."""
+
+import csv
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import IO, Any
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from products.errors import InputError
+from products.imports import limits
+from products.imports.records import Recognizer, Record
+
+_DELIMITERS = ",;\t|،؛"
+_ROWS_ABOVE_HEADER = 30
+csv.field_size_limit(limits.RECORD_CHARACTERS)
+
+
+def _headers(row: Sequence[Any]) -> tuple[str, ...]:
+    """A repeated name gets a mark, so that its first column is not overwritten."""
+    names = [str(cell).strip().lstrip("\ufeff") for cell in row]
+    return tuple(f"{name} #{index}" if name in names[:index] else name for index, name in enumerate(names))
+
+
+def _as_header(row: Sequence[Any], recognize: Recognizer) -> tuple[bool, int, int]:
+    """Sorts higher the more that the row looks like the header."""
+    filled = sum(1 for cell in row if str(cell).strip())
+    known = len(recognize(_headers(row)).fields) if all(len(str(cell)) < 100 for cell in row) else 0
+    return known > 1, known if known > 1 else 0, filled
+
+
+def _cells(headers: tuple[str, ...], row: Sequence[Any]) -> dict[str, Any]:
+    return dict(zip(headers, chain(row, [""] * len(headers)), strict=False))
+
+
+def _is_blank(row: Sequence[Any]) -> bool:
+    return not any(str(cell).strip() for cell in row)
+
+
+def workbook(stream: IO[bytes], recognize: Recognizer) -> Iterator[Record]:
+    """Every sheet that has reviews, or else the first sheet that has anything."""
+    try:
+        book = CalamineWorkbook.from_filelike(stream, load_merged_cells=False)  # type: ignore[call-arg, arg-type]
+        sheets = [_sheet(book.get_sheet_by_name(name).iter_rows(), recognize) for name in book.sheet_names]
+    except CalamineError as error:
+        raise InputError(f"The workbook is damaged ({error}).") from error
+    filled = [(first, rest) for rest in sheets if (first := next(rest, None))]
+    for first, rest in [sheet for sheet in filled if recognize(tuple(sheet[0].cells)).has_text] or filled[:1]:
+        yield first
+        yield from rest
+
+
+def _sheet(rows: Iterator[Sequence[Any]], recognize: Recognizer) -> Iterator[Record]:
+    top = list(islice(rows, _ROWS_ABOVE_HEADER))
+    at = max(range(len(top)), key=lambda index: _as_header(top[index], recognize), default=0)
+    headers = _headers(top[at]) if top else ()
+    for number, row in enumerate(chain(top[at + 1 :], rows), at + 2):
+        if not _is_blank(row) and _headers(row[:3]) != headers[:3]:
+            yield Record(number, _cells(headers, row))
+
+
+def lines_of(stream: IO[str]) -> Iterator[str]:
+    while line := stream.readline(limits.RECORD_CHARACTERS):
+        if len(line) == limits.RECORD_CHARACTERS:
+            raise InputError(f"A line is longer than {limits.RECORD_CHARACTERS:,} characters.")
+        yield line
+
+
+class _Lines:
+    """Remembers the lines of the current row, so that those a stray quote swallowed can be read again."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self.source, self.again, self.taken = iter(lines), deque[str](), list[str]()
+
+    def __iter__(self) -> "_Lines":
+        return self
+
+    def __next__(self) -> str:
+        line = self.again.popleft() if self.again else next(self.source)
+        self.taken.append(line)
+        return line
+
+    def put_back_all_but_first(self) -> None:
+        self.again.extendleft(reversed(self.taken[1:]))
+
+
+def delimited(stream: IO[str], recognize: Recognizer) -> Iterator[Record]:
+    lines = lines_of(stream)
+    top = list(islice(lines, _ROWS_ABOVE_HEADER))
+
+    def split(line: str, delimiter: str) -> list[str]:
+        return next(csv.reader([line[:10_000].rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), [])
+
+    choices = [(at, delimiter) for at in range(len(top)) for delimiter in _DELIMITERS]
+    at, delimiter = max(choices, key=lambda c: _as_header(split(top[c[0]], c[1]), recognize))
+    if not _as_header(split(top[at], delimiter), recognize)[0]:
+        # With no known names to go by, a line that is one known name is a header of one column.
+        single = (i for i, line in enumerate(top) if recognize(_headers(split(line, delimiter))).has_text)
+        widest = len(split(top[at], delimiter))
+        at = next(single, next(i for i, line in enumerate(top) if len(split(line, delimiter)) * 2 > widest))
+    headers = _headers(split(top[at], delimiter))
+    return _rows(_Lines(chain(top[at + 1 :], lines)), headers, delimiter, recognize(headers).layout.is_unquoted, at + 2)
+
+
+def _rows(lines: _Lines, headers: tuple[str, ...], delimiter: str, is_unquoted: bool, number: int) -> Iterator[Record]:
+    quoting = csv.QUOTE_NONE if is_unquoted and delimiter == "\t" else csv.QUOTE_MINIMAL
+    reader = csv.reader(lines, delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True)
+    while True:
+        lines.taken.clear()
+        try:
+            row, fault = next(reader), ""
+        except StopIteration:
+            return
+        except csv.Error as error:
+            _check_whole(lines, number, is_short="end of data" in str(error) and len(lines.taken) == 1)
+            row, fault = _despite_quotes(lines, len(headers), delimiter)
+        if len(row) > len(headers) and not _is_blank(row[len(headers) :]):
+            fault = f"It has {len(row)} cells, but the header has {len(headers)}. Put quotes around text with “{delimiter}”."
+        _check_whole(lines, number, is_short=len(row) < len(headers) and not _is_blank(row) and bool(headers[-1]))
+        if not _is_blank(row) and (row[0] != headers[0] or _headers(row) != headers):
+            yield Record(number, _cells(headers, row), fault)
+        number += 1
+
+
+def _check_whole(lines: _Lines, number: int, is_short: bool) -> None:
+    if is_short and not lines.again and not lines.taken[-1].endswith(("\n", "\r")):
+        raise InputError(f"The file is cut short in the middle of row {number}.")
+
+
+def _despite_quotes(lines: _Lines, width: int, delimiter: str) -> tuple[list[str], str]:
+    """Takes a row's quotes as plain characters, if that gives it the right number of cells."""
+    lines.put_back_all_but_first()
+    row = lines.taken[0].rstrip("\r\n").split(delimiter)
+    is_unclosed = len(lines.taken) > 1 and delimiter != "\t"
+    if len(row) == width and not is_unclosed:
+        return row, ""
+    return next(csv.reader([lines.taken[0].rstrip("\r\n")], delimiter=delimiter)), "It has a quotation mark that is never closed."

@@ -1,0 +1,50 @@
+"use strict";
+
+const panel = document.querySelector("#panel");
+
+async function showQuotes(url) {
+  const response = await fetch(url, { headers: { "HX-Request": "true" }, cache: "no-store" });
+  if (!response.ok || response.redirected) {
+    location.assign(url);
+    return;
+  }
+  panel.querySelector("div").innerHTML = await response.text();
+  if (!panel.open) panel.showModal();
+  panel.scrollTop = 0;
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-quotes]");
+  if (link && !(event.ctrlKey || event.metaKey || event.shiftKey) && !document.querySelector("main > #quotes")) {
+    event.preventDefault();
+    showQuotes(link.href);
+  } else if (event.target === panel && (event.offsetX < 0 || event.offsetX > panel.clientWidth)) {
+    panel.close();
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// Figures name their colors as CSS variables, so that they follow the page into the dark.
+function drawCharts() {
+  const style = getComputedStyle(document.body);
+  const themed = (_, value) =>
+    typeof value === "string" && /^var\(--\w+\)$/.test(value) ? style.getPropertyValue(value.slice(4, -1)).trim() : value;
+  for (const chart of document.querySelectorAll(".chart")) {
+    const { data, layout } = JSON.parse(chart.previousElementSibling.textContent, themed);
+    layout.font = { family: style.fontFamily, color: style.color, size: 13 };
+    Plotly.newPlot(chart, data, layout, { displayModeBar: false, responsive: true }).then(() =>
+      chart.on("plotly_click", ({ points }) => points[0].customdata && showQuotes(points[0].customdata)),
+    );
+  }
+}
+
+addEventListener("load", () => {
+  if (window.Plotly) {
+    document.fonts.ready.then(drawCharts);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawCharts);
+  }
+});
