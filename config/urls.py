@@ -1,10 +1,13 @@
 from django.contrib.auth import views as auth
 from django.urls import path, reverse_lazy
 
-from products.views import account, browse, compare, health, quotes
-from products.views.staff import catalog, imports, jobs, people, texts
+from products.api.root import api
+from products.views import account, browse, compare, health, quotes, reports, try_it
+from products.views.staff import catalog, imports, jobs, methods, people, texts
 
-_set_password = auth.PasswordResetConfirmView.as_view(template_name="account/password.html", success_url=reverse_lazy("login"))
+_set_password = auth.PasswordResetConfirmView.as_view(
+    template_name="account/password.html", success_url=reverse_lazy("login")
+)
 
 urlpatterns = [
     path("", browse.home, name="home"),
@@ -22,6 +25,12 @@ urlpatterns = [
     path("setup/<str:token>/", account.setup, name="setup"),
     path("password/<str:uidb64>/<str:token>/", _set_password, name="set-password"),
     path("tokens/", account.tokens, name="tokens"),
+    path("try/", try_it.try_it, name="try"),
+    path("api/v1/", api.urls),
+    path("reports/", reports.builder, name="reports"),
+    path("reports/<int:pk>/", reports.detail, name="report"),
+    path("reports/<int:pk>/report.<str:extension>", reports.download, name="report-file"),
+    path("staff/methods/", methods.methods, name="methods"),
     path("staff/imports/", imports.imports, name="imports"),
     path("staff/imports/<int:pk>/", imports.detail, name="import"),
     path("staff/imports/<int:pk>/rejects.csv", imports.rejects_file, name="rejects"),

@@ -34,6 +34,12 @@ class Method(ClassifierMixin, BaseEstimator, ABC):
     name: ClassVar[str]
     version: ClassVar[str]
     languages: ClassVar[frozenset[str]] = frozenset(LANGUAGES)
+    gives_polarity: ClassVar[bool] = True
+
+    @property
+    def stamp(self) -> str:
+        """Recorded with each finding. It changes whenever the findings may."""
+        return f"{self.name}/{self.version}"
 
     @abstractmethod
     def read_passage(self, passage: Passage) -> Reading:
@@ -76,10 +82,20 @@ def _restored(reading: Reading, cleaned: Cleaned, text: str) -> Reading:
     def opinion(o: Opinion) -> Opinion:
         if not cleaned.edits and not o.about:
             return o
-        return replace(o, target=optional(o.target), evidence=cleaned.original(o.evidence), about=mention(o.about))
+        return replace(
+            o,
+            target=optional(o.target),
+            evidence=cleaned.original(o.evidence),
+            about=mention(o.about),
+        )
 
     def comparison(c: Comparison) -> Comparison:
-        return replace(c, subject=mention(c.subject), object=mention(c.object), evidence=cleaned.original(c.evidence))
+        return replace(
+            c,
+            subject=mention(c.subject),
+            object=mention(c.object),
+            evidence=cleaned.original(c.evidence),
+        )
 
     return replace(
         reading,

@@ -6,9 +6,14 @@ from pkgutil import resolve_name
 from opinions.method import Method
 
 METHODS = {
+    "neural": "opinions.neural.method:Neural",
     "hedges": "opinions.classic.hedges:Hedges",
+    "arabic-comparatives": "opinions.classic.arabic_comparatives:ArabicComparatives",
+    "arabic-fuzzy": "opinions.classic.arabic_fuzzy:ArabicFuzzy",
+    "urdu-lexicon": "opinions.classic.urdu_lexicon:UrduLexicon",
+    "cross-domain": "opinions.classic.cross_domain:CrossDomain",
 }
-DEFAULT_METHOD = "hedges"
+DEFAULT_METHOD = "neural"
 
 
 @cache

@@ -48,7 +48,13 @@ def invite(username: str, is_staff: bool) -> User:
 
 def password_link(user: User) -> str:
     """Good for three days, and only until the password is set."""
-    return reverse("set-password", args=[urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)])
+    return reverse(
+        "set-password",
+        args=[
+            urlsafe_base64_encode(str(user.pk).encode()),
+            default_token_generator.make_token(user),
+        ],
+    )
 
 
 def new_token(owner: User, name: str) -> str:

@@ -103,7 +103,10 @@ def finish(job: Job, on_progress: Callable[[], None] = lambda: None, processes: 
     """Claims chunks, beside any workers, until the job has ended."""
     context = multiprocessing.get_context("fork")
     stop = context.Event()
-    helpers = [context.Process(target=_help, args=(stop, os.getpid()), daemon=True) for _ in range(processes - 1)]
+    helpers = [
+        context.Process(target=_help, args=(stop, os.getpid()), daemon=True)
+        for _ in range(processes - 1)
+    ]
     if helpers:
         connections.close_all()
     for helper in helpers:

@@ -13,7 +13,12 @@ def _pattern(listed: str) -> re.Pattern[str]:
     return re.compile(rf"\b[وف]?(?:{'|'.join(phrases)})")
 
 
-_PATTERNS = {n: _pattern(text) for n, text in tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8")).items()}
+_PATTERNS = {
+    n: _pattern(text)
+    for n, text in tomllib.loads(
+        Path(__file__).with_name("phrases.toml").read_text("utf-8")
+    ).items()
+}
 
 
 def _has(name: str, text: str) -> bool:

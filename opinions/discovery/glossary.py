@@ -13,13 +13,20 @@ _SCRIPTS = {"ar": re.compile("^[\u0621-\u064a ]+$"), "ur": re.compile("[یکہے
 @cache
 def _entries() -> dict[str, list[str]]:
     lines = Path(languages.__file__).with_name("glossary.txt").read_text("utf-8").splitlines()[1:]
-    return {name.strip(): [w.strip() for w in words.split(",") if w.strip()] for name, _, words in (x.partition(":") for x in lines)}
+    return {
+        name.strip(): [w.strip() for w in words.split(",") if w.strip()]
+        for name, _, words in (x.partition(":") for x in lines)
+    }
 
 
 @cache
 def english_names() -> dict[str, str]:
     """For each known term. Where two entries have a term, the earlier wins."""
-    return {term_of(word): name for name, words in reversed(_entries().items()) for word in (*words, name)}
+    return {
+        term_of(word): name
+        for name, words in reversed(_entries().items())
+        for word in (*words, name)
+    }
 
 
 def translated(name: str, language: str) -> str:

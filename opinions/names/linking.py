@@ -23,14 +23,20 @@ class Linker(Generic[Key]):
 
     def product(self, mention: Mention) -> Key | None:
         resolve, words = self.matcher.resolve, mention.words
-        found = None if mention.is_rival and self.unnamed is not None else resolve(words, self.at_hand)
+        found = (
+            None if mention.is_rival and self.unnamed is not None else resolve(words, self.at_hand)
+        )
         if found is None and self.in_play is not None:
             rivals = [key for key in self.in_play if not (mention.is_rival and key == self.unnamed)]
             found = resolve(words, rivals)
         elif found is None:
             # In a whole catalog, "my old iPhone" is hardly the one iPhone that happens to be there.
             found = resolve(words, exact=mention.is_rival)
-        return None if mention.is_rival and found == self.unnamed and not self._is_own(mention) else found
+        return (
+            None
+            if mention.is_rival and found == self.unnamed and not self._is_own(mention)
+            else found
+        )
 
     def _is_own(self, mention: Mention) -> bool:
         """ "My wife's Pixel 8" in a review of the Pixel 8 is still that product."""
@@ -45,6 +51,10 @@ class Linker(Generic[Key]):
         standard = self.product(comparison.object) if comparison.object else None
         if comparison.subject is None and standard != self.unnamed:
             subject = self.unnamed
-        elif comparison.object is None and subject != self.unnamed and comparison.kind != "superlative":
+        elif (
+            comparison.object is None
+            and subject != self.unnamed
+            and comparison.kind != "superlative"
+        ):
             standard = self.unnamed
         return subject, None if standard == subject else standard

@@ -9,7 +9,16 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from opinions.names.sounds import sound_keys
-from opinions.names.tokens import BRANDS, FILLERS, MAKERS, SPELLED, VARIANTS, bare_forms, is_model, tokens
+from opinions.names.tokens import (
+    BRANDS,
+    FILLERS,
+    MAKERS,
+    SPELLED,
+    VARIANTS,
+    bare_forms,
+    is_model,
+    tokens,
+)
 
 Key = TypeVar("Key", bound=Hashable)
 _OPTIONAL = frozenset({"4g", "5g"})
@@ -36,7 +45,9 @@ class Matcher(Generic[Key]):
                 self._by_sound[sound].add(word)
         self._fitting = lru_cache(maxsize=20_000)(self._fit)
 
-    def resolve(self, words: str, among: Collection[Key] | None = None, exact: bool = False) -> Key | None:
+    def resolve(
+        self, words: str, among: Collection[Key] | None = None, exact: bool = False
+    ) -> Key | None:
         """None if the words fit no product or several. `exact` wants a model, not just a brand."""
         fitting, is_specific, is_named = self._fitting(words)
         if among is not None:
@@ -51,11 +62,17 @@ class Matcher(Generic[Key]):
     def containing(self, words: str) -> list[Key]:
         """Every product whose name holds all the words, those with the fewest other words first."""
         said = self._said(words)
-        found = sorted(self._holding(said), key=lambda index: len(self._names[index][1])) if said else []
+        found = (
+            sorted(self._holding(said), key=lambda index: len(self._names[index][1]))
+            if said
+            else []
+        )
         return list(dict.fromkeys(self._names[index][0] for index in found))
 
     def _holding(self, said: list[set[str]]) -> set[int]:
-        places = [set().union(*(self._with_token.get(token, ()) for token in choices)) for choices in said]
+        places = [
+            set().union(*(self._with_token.get(token, ()) for token in choices)) for choices in said
+        ]
         return set.intersection(*places)
 
     def _fit(self, words: str) -> tuple[dict[Key, int], bool, bool]:
@@ -63,7 +80,9 @@ class Matcher(Generic[Key]):
         said = self._said(words)
         if not said:
             return {}, False, False
-        holding = self._holding(said) or self._holding([s for s in said if not s <= _OPTIONAL] or said)
+        holding = self._holding(said) or self._holding(
+            [s for s in said if not s <= _OPTIONAL] or said
+        )
         heard = set().union(*said)
         is_specific = any(is_model(token) and token not in VARIANTS for token in heard)
         is_named = any(token not in VARIANTS and not token.isdigit() for token in heard)
@@ -89,7 +108,11 @@ class Matcher(Generic[Key]):
                 has_stranger |= not choices
                 said += [choices] if choices else []
         # An unknown word may be an unknown brand, so a known name must stand beside it.
-        has_name = any(token.isalpha() and not is_model(token) and token not in FILLERS for s in said for token in s)
+        has_name = any(
+            token.isalpha() and not is_model(token) and token not in FILLERS
+            for s in said
+            for token in s
+        )
         return [] if has_stranger and not has_name else said
 
     def _spelled_out(self, parts: list[str]) -> list[str]:
@@ -110,7 +133,9 @@ class Matcher(Generic[Key]):
         """Urdu writes "iPhone" as two words."""
         if len(first) > 3 or first in FILLERS or first.isascii() or not second.isalpha():
             return False
-        return not self._like(first) and any(len(s) > 2 and s in self._by_sound for s in sound_keys(first + second))
+        return not self._like(first) and any(
+            len(s) > 2 and s in self._by_sound for s in sound_keys(first + second)
+        )
 
     def _like(self, token: str) -> set[str]:
         for form in bare_forms(token):
@@ -121,8 +146,15 @@ class Matcher(Generic[Key]):
             return {token.removesuffix("s")}
         if len(token) < _SHORTEST_MISSPELLED:
             return set()
-        near = process.extract(token, self._spellings, scorer=OSA.distance, score_cutoff=1 + (len(token) > 6))
-        alike = {word for sound in sound_keys(token) if len(sound) > 3 for word in self._by_sound.get(sound, ())}
+        near = process.extract(
+            token, self._spellings, scorer=OSA.distance, score_cutoff=1 + (len(token) > 6)
+        )
+        alike = {
+            word
+            for sound in sound_keys(token)
+            if len(sound) > 3
+            for word in self._by_sound.get(sound, ())
+        }
         return {word for word, _, _ in near if word[0] == token[0]} or alike
 
 
@@ -130,7 +162,13 @@ def _joined(parts: list[str]) -> list[str]:
     """Joins a lone letter to the number that follows it."""
     joined: list[str] = []
     for part in parts:
-        if joined and len(joined[-1]) == 1 and "a" <= joined[-1] <= "z" and part[0].isdigit() and part not in _OPTIONAL:
+        if (
+            joined
+            and len(joined[-1]) == 1
+            and "a" <= joined[-1] <= "z"
+            and part[0].isdigit()
+            and part not in _OPTIONAL
+        ):
             joined[-1] += part
         else:
             joined.append(part)

@@ -14,7 +14,11 @@ _ARABIC = {
     "تش": "$", "بپ": "b", "تطٹ": "t", "ث": "ts", "جغگ": "g", "چ": "$g", "حهہھ": "h-", "خك": "k",
     "ق": "kg", "دضڈ": "d", "ذزسصظژ": "s", "رڑ": "r", "ش": "$", "فڤ": "f", "ل": "l", "م": "m", "نں": "n",
 }  # fmt: skip
-_SOUNDS = _LATIN | {"تش": "$"} | {c: s for letters, s in _ARABIC.items() if letters != "تش" for c in letters}
+_SOUNDS = (
+    _LATIN
+    | {"تش": "$"}
+    | {c: s for letters, s in _ARABIC.items() if letters != "تش" for c in letters}
+)
 _SPELLING = re.compile("|".join(sorted(_SOUNDS, key=len, reverse=True)))
 _MOST_CONSONANTS = 10
 
@@ -25,5 +29,7 @@ def sound_keys(word: str) -> set[str]:
     choices = [_SOUNDS[spelling] for spelling in _SPELLING.findall(word)[:_MOST_CONSONANTS]]
     if word[0] == "و":  # Urdu's "v"
         choices.insert(0, "f-")
-    keys = {re.sub(r"(.)\1+", r"\1", "".join(sounds).replace("-", "")) for sounds in product(*choices)}
+    keys = {
+        re.sub(r"(.)\1+", r"\1", "".join(sounds).replace("-", "")) for sounds in product(*choices)
+    }
     return {opening + key for key in keys if key}

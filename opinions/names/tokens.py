@@ -12,7 +12,11 @@ VARIANTS = frozenset(_WORDS["variants"].split())
 FILLERS = frozenset(fold(_WORDS["fillers"]).split())
 BRANDS = frozenset(_WORDS["brands"].split())
 MAKERS = {line: maker for maker, lines in _WORDS["makers"].items() for line in lines.split()}
-SPELLED = {word: token for token, words in reversed(_WORDS["spelled"].items()) for word in fold(words).split()}
+SPELLED = {
+    word: token
+    for token, words in reversed(_WORDS["spelled"].items())
+    for word in fold(words).split()
+}
 
 # A model code such as "s24", "3a" or "s10e" is one token, but "iphone15" is two.
 _TOKEN = re.compile(r"(?:(?<![a-z])[a-z])?\d+(?:\.\d+)?(?:[a-z](?![a-z\d]))?|[a-z]+|[^\W\d_a-z]+")

@@ -1,0 +1,1 @@
+"""The default method: a small recurrent network, taught by a transformer."""

@@ -1,6 +1,6 @@
 """The columns of the network's output. Every word gets one row."""
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from opinions.features import FEATURES
 from opinions.findings import KINDS, POLARITIES
@@ -12,7 +12,23 @@ REVIEWED, PREVIOUS, NEXT = range(3)
 NEITHER, SUBJECT, OBJECT = range(3)
 UNDECIDED, WINS, LOSES = range(3)
 
-_WIDTHS = (len(FEATURE_LABELS), 1, 1, 1, len(POLARITIES), 3, 3, 3, 3, 3, len(KINDS), 3, len(FEATURE_LABELS), 5, 1)
+_WIDTHS = (
+    len(FEATURE_LABELS),
+    1,
+    1,
+    1,
+    len(POLARITIES),
+    3,
+    3,
+    3,
+    3,
+    3,
+    len(KINDS),
+    3,
+    len(FEATURE_LABELS),
+    5,
+    1,
+)
 _EDGES = tuple(accumulate(_WIDTHS, initial=0))
 (
     # Yes or no, each column on its own:
@@ -33,7 +49,7 @@ _EDGES = tuple(accumulate(_WIDTHS, initial=0))
     # The whole text's grade is the mean of its words' grades, weighted by attention:
     GRADE,
     ATTENTION,
-) = (slice(start, end) for start, end in zip(_EDGES, _EDGES[1:], strict=False))
+) = (slice(start, end) for start, end in pairwise(_EDGES))
 
 FLAGS = slice(0, CUE.stop)
 CHOICES = (POLARITY, TARGET, ABOUT, MENTION, SIDE, OUTCOME, KIND, PREFERRED, COMPARED)

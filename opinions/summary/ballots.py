@@ -60,7 +60,10 @@ class Voter:
     def ballots(self) -> list[Ballot]:
         kind, grade = COMMENT if self.is_comment else REVIEW, self.reading.grade or UNREAD
         clarity = _clarity(abs(self.reading.score or 0), (0, len(self.text)))
-        texts = [Ballot(product, Kind.TEXT, kind, grade, clarity=clarity) for product in self.linker.at_hand]
+        texts = [
+            Ballot(product, Kind.TEXT, kind, grade, clarity=clarity)
+            for product in self.linker.at_hand
+        ]
         return [*texts, *self._opinions(), *self._wins(), *self._names()]
 
     def _opinions(self) -> Iterator[Ballot]:
@@ -74,10 +77,16 @@ class Voter:
                 for feature, alike in self._by_feature(owner, opinions).items():
                     yield _ballot(owner, Kind.HEARSAY, feature, alike, self.linker.unnamed or 0)
         for product in self.linker.at_hand:
-            yield from self._overall(product, [o for o in by_owner[product] if o.feature not in LOGISTICS])
+            yield from self._overall(
+                product, [o for o in by_owner[product] if o.feature not in LOGISTICS]
+            )
 
     def _term(self, opinion: Opinion) -> str:
-        return term_of(self.text[slice(*opinion.target)]) if opinion.target and not opinion.feature else ""
+        return (
+            term_of(self.text[slice(*opinion.target)])
+            if opinion.target and not opinion.feature
+            else ""
+        )
 
     def _by_feature(self, product: int, opinions: list[Opinion]) -> dict[str, list[Opinion]]:
         grouped = defaultdict(list)
@@ -90,7 +99,9 @@ class Voter:
         for feature, alike in self._by_feature(product, opinions).items():
             if feature != OVERALL:
                 yield _ballot(product, Kind.OPINION, feature, alike)
-        for term in {self._term(opinion) for opinion in opinions if sign_of(opinion.polarity)} - {""}:
+        for term in {self._term(opinion) for opinion in opinions if sign_of(opinion.polarity)} - {
+            ""
+        }:
             yield Ballot(product, Kind.TERM, term)
 
     def _overall(self, product: int, opinions: list[Opinion]) -> Iterator[Ballot]:
@@ -102,7 +113,9 @@ class Voter:
             agreeing = [o for o in opinions if sign_of(o.polarity) == value]
             best = max(agreeing, key=lambda o: (o.feature == OVERALL, o.confidence), default=None)
             span = best.evidence if best and value else whole
-            clarity = _clarity(abs(self.reading.score or 0) * (best.confidence if best else 0.5), span)
+            clarity = _clarity(
+                abs(self.reading.score or 0) * (best.confidence if best else 0.5), span
+            )
             yield Ballot(product, Kind.OPINION, OVERALL, value, 0, span, None, clarity)
 
     def _wins(self) -> Iterator[Ballot]:
@@ -110,37 +123,71 @@ class Voter:
         for comparison in self.reading.comparisons:
             subject, standard = self.linker.sides(comparison)
             if subject is not None and standard is not None and comparison.preferred:
-                winner, loser = (subject, standard) if comparison.preferred == "subject" else (standard, subject)
+                winner, loser = (
+                    (subject, standard)
+                    if comparison.preferred == "subject"
+                    else (standard, subject)
+                )
                 feature = self.feature_of(winner, comparison.feature, "") or UNKNOWN_FEATURE
                 found.setdefault((winner, loser, feature), comparison)
         reviewed = None if self.is_comment else self.linker.unnamed
         for (winner, loser, feature), comparison in found.items():
             if (loser, winner, feature) not in found:
                 home, span = (reviewed == winner) - (reviewed == loser), comparison.evidence
-                win = Ballot(winner, Kind.WIN, feature, home, loser, span, None, _clarity(comparison.confidence, span))
+                win = Ballot(
+                    winner,
+                    Kind.WIN,
+                    feature,
+                    home,
+                    loser,
+                    span,
+                    None,
+                    _clarity(comparison.confidence, span),
+                )
                 yield win
-                if feature == OVERALL and comparison.preferred == "subject" and tells_of_a_switch(self.text[slice(*span)]):
+                if (
+                    feature == OVERALL
+                    and comparison.preferred == "subject"
+                    and tells_of_a_switch(self.text[slice(*span)])
+                ):
                     yield win._replace(kind=Kind.SWITCH, value=0)
 
     def _names(self) -> Iterator[Ballot]:
-        named = {self.linker.product(mention): mention.span for mention in mentions_of(self.reading)}
+        named = {
+            self.linker.product(mention): mention.span for mention in mentions_of(self.reading)
+        }
         for other, span in named.items():
             if other is not None and other not in self.linker.at_hand:
-                yield from (Ballot(product, Kind.NAMED, "", 0, other, span) for product in self.linker.at_hand)
+                yield from (
+                    Ballot(product, Kind.NAMED, "", 0, other, span)
+                    for product in self.linker.at_hand
+                )
 
 
 def mentions_of(reading: Reading) -> list[Mention]:
-    sides = [side for comparison in reading.comparisons for side in (comparison.subject, comparison.object)]
-    return list(dict.fromkeys(filter(None, (*(opinion.about for opinion in reading.opinions), *sides))))
+    sides = [
+        side
+        for comparison in reading.comparisons
+        for side in (comparison.subject, comparison.object)
+    ]
+    return list(
+        dict.fromkeys(filter(None, (*(opinion.about for opinion in reading.opinions), *sides)))
+    )
 
 
-def _ballot(product: int, kind: Kind, feature: str, opinions: list[Opinion], other: int = 0) -> Ballot:
+def _ballot(
+    product: int, kind: Kind, feature: str, opinions: list[Opinion], other: int = 0
+) -> Ballot:
     """One vote from a text's opinions on a feature. Praise and blame together make it neutral."""
     signs = {sign_of(opinion.polarity) for opinion in opinions}
     if not {-1, 1} <= signs:
-        best = max((o for o in opinions if sign_of(o.polarity) == sum(signs)), key=lambda o: o.confidence)
+        best = max(
+            (o for o in opinions if sign_of(o.polarity) == sum(signs)), key=lambda o: o.confidence
+        )
         clarity = _clarity(best.confidence * (1 if best.target else 0.9), best.evidence)
-        return Ballot(product, kind, feature, sum(signs), other, best.evidence, best.target, clarity)
+        return Ballot(
+            product, kind, feature, sum(signs), other, best.evidence, best.target, clarity
+        )
     span = min(o.evidence[0] for o in opinions), max(o.evidence[1] for o in opinions)
     return Ballot(product, kind, feature, 0, other, span, opinions[0].target, _clarity(0.5, span))
 

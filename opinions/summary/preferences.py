@@ -26,14 +26,18 @@ class Recommendation:
     skipped: tuple[str, ...]
 
 
-def recommend(page: Mapping[str, Mapping[str, Tally]], weights: Mapping[str, float]) -> Recommendation:
+def recommend(
+    page: Mapping[str, Mapping[str, Tally]], weights: Mapping[str, float]
+) -> Recommendation:
     """The weighted mean of each product's shares.
 
     One writer often judges several features alike, so their errors are added as if they moved
     together. That can only widen the intervals.
     """
     wanted = [feature for feature, weight in weights.items() if weight > 0]
-    usable = [f for f in wanted if f in page and all(t.decided >= LEAST_VOTES for t in page[f].values())]
+    usable = [
+        f for f in wanted if f in page and all(t.decided >= LEAST_VOTES for t in page[f].values())
+    ]
     skipped = tuple(feature for feature in wanted if feature not in usable)
     if not usable:
         return Recommendation((), None, skipped)
@@ -46,8 +50,13 @@ def recommend(page: Mapping[str, Mapping[str, Tally]], weights: Mapping[str, flo
     best, *others = ranked = sorted(scores, key=lambda product: (-scores[product], product))
     z = NormalDist().inv_cdf(1 - ALPHA / 2)
     strict = NormalDist().inv_cdf(1 - ALPHA / max(2, len(ranked) * len(others)))
-    leads = all(scores[best] - scores[o] > strict * sqrt(errors[best] ** 2 + errors[o] ** 2) for o in others)
-    fits = (Fit(p, scores[p], max(0, scores[p] - z * errors[p]), min(1, scores[p] + z * errors[p])) for p in ranked)
+    leads = all(
+        scores[best] - scores[o] > strict * sqrt(errors[best] ** 2 + errors[o] ** 2) for o in others
+    )
+    fits = (
+        Fit(p, scores[p], max(0, scores[p] - z * errors[p]), min(1, scores[p] + z * errors[p]))
+        for p in ranked
+    )
     return Recommendation(tuple(fits), best if leads and others else None, skipped)
 
 

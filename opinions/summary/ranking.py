@@ -46,7 +46,10 @@ def bradley_terry(contests: Iterable[Contests]) -> list[Rank]:
     for row in rows:
         wins[row.winner] += row.count
         losses[row.loser] += row.count
-    places = {product: place for place, (product, _) in enumerate((wins + losses).most_common(_MOST_PRODUCTS))}
+    places = {
+        product: place
+        for place, (product, _) in enumerate((wins + losses).most_common(_MOST_PRODUCTS))
+    }
     rows = [row for row in rows if row.winner in places and row.loser in places]
     if not rows:
         return []
@@ -66,7 +69,9 @@ def bradley_terry(contests: Iterable[Contests]) -> list[Rank]:
     reach = Z * np.sqrt(np.diag(np.linalg.inv(curvature)))
     middle, low, high = (_logistic(strengths + shift).tolist() for shift in (0, -reach, reach))
     ranks = [Rank(p, middle[i], low[i], high[i], wins[p], losses[p]) for p, i in places.items()]
-    return sorted((r for r in ranks if r.wins + r.losses >= LEAST_CONTESTS), key=lambda rank: -rank.chance)
+    return sorted(
+        (r for r in ranks if r.wins + r.losses >= LEAST_CONTESTS), key=lambda rank: -rank.chance
+    )
 
 
 def _logistic(values: np.ndarray) -> np.ndarray:

@@ -47,7 +47,9 @@ def wilson(share: float, size: float) -> tuple[float, float]:
     middle = share + Z**2 / (2 * size)
     reach = Z * sqrt(share * (1 - share) / size + Z**2 / (4 * size**2))
     scale = 1 + Z**2 / size
-    return max(0.0, min(share, (middle - reach) / scale)), min(1.0, max(share, (middle + reach) / scale))
+    return max(0.0, min(share, (middle - reach) / scale)), min(
+        1.0, max(share, (middle + reach) / scale)
+    )
 
 
 def difference_p(first: Tally, second: Tally) -> float:

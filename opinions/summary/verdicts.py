@@ -38,7 +38,10 @@ def verdicts(page: Mapping[str, Mapping[str, Tally]]) -> dict[str, Verdict]:
     Every pair on the page is a test of the family, since the leader is only known afterwards.
     """
     ranked = {
-        feature: sorted((p for p in tallies if tallies[p].decided >= LEAST_VOTES), key=lambda p: -(tallies[p].share or 0))
+        feature: sorted(
+            (p for p in tallies if tallies[p].decided >= LEAST_VOTES),
+            key=lambda p: -(tallies[p].share or 0),
+        )
         for feature, tallies in page.items()
     }
     passed = holm(

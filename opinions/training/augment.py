@@ -7,8 +7,16 @@ from dataclasses import replace
 
 from opinions.evaluation.examples import Example
 from opinions.findings import Span
+from opinions.languages.language import Language
 
 _WORD = re.compile(r"[^\W\d_]{4,}")
+# Words that join two opinions which agree, and two which differ.
+_JOINS = {
+    "en": ("and plus also", "but but though and"),
+    "ar": ("و وكمان", "بس لكن ولكن أما"),
+    "ur": ("اور", "لیکن مگر پر"),
+    "ur-Latn": ("aur or", "lekin magar par but lkn"),
+}
 _PAUSE = re.compile(r"[,.،۔!]")
 
 
@@ -19,8 +27,12 @@ def _moved(example: Example, text: str, move: Callable[[int], int]) -> Example:
     return replace(
         example,
         text=text,
-        opinions=tuple(replace(o, anchor=span(o.anchor), owner=span(o.owner)) for o in example.opinions or ()),
-        mentions=tuple(replace(m, span=(move(m.span[0]), move(m.span[1]))) for m in example.mentions or ()),
+        opinions=tuple(
+            replace(o, anchor=span(o.anchor), owner=span(o.owner)) for o in example.opinions or ()
+        ),
+        mentions=tuple(
+            replace(m, span=(move(m.span[0]), move(m.span[1]))) for m in example.mentions or ()
+        ),
         comparisons=tuple(
             replace(c, subject=span(c.subject), object=span(c.object), cue=span(c.cue))
             for c in example.comparisons or ()
@@ -38,27 +50,51 @@ def _edited(example: Example, span: Span, words: str) -> Example:
 class Augmenter:
     """For texts of one language whose opinions, mentions and comparisons are all labelled."""
 
-    def __init__(self, examples: list[Example], rng: random.Random) -> None:
-        self.rng = rng
+    def __init__(self, examples: list[Example], language: Language, rng: random.Random) -> None:
+        self.rng, self.language = rng, language
         self.names = [name for example in examples for name in self._names(example).values()]
         self.plain = [e for e in examples if not e.mentions and not e.comparisons]
+        self.short = list(filter(_is_clause, examples))
 
     @staticmethod
     def _names(example: Example) -> dict[Span, str]:
         """Names that can be swapped freely: none with an Arabic preposition joined to it."""
-        names = {m.span: example.text[slice(*m.span)] for m in example.mentions or () if not m.is_rival}
-        return {span: name for span, name in names.items() if not name.startswith(("و", "لل", "بال", "عال", "كال"))}
+        names = {
+            m.span: example.text[slice(*m.span)] for m in example.mentions or () if not m.is_rival
+        }
+        return {
+            span: name
+            for span, name in names.items()
+            if not name.startswith(("و", "لل", "بال", "عال", "كال"))
+        }
 
     def __call__(self, example: Example) -> Example:
-        for chance, change in ((0.5, self._renamed), (0.2, self._mistyped), (0.15, self._unpunctuated)):
+        for chance, change in (
+            (0.5, self._renamed),
+            (0.2, self._mistyped),
+            (0.15, self._unpunctuated),
+        ):
             if self.rng.random() < chance:
                 example = change(example)
         if self.plain and self.rng.random() < 0.15:
             parts = [example, *self.rng.choices(self.plain, k=self.rng.randint(1, 3))]
             if not example.mentions or self.rng.random() < 0.8:
                 parts.reverse()  # What follows a rival's name would seem to be about the rival.
-            example = _joined(parts)
+            return _joined(parts, ". ")
+        if self.short and _is_clause(example) and self.rng.random() < 0.3:
+            return self._paired(example, self.rng.choice(self.short))
         return example
+
+    def _paired(self, first: Example, second: Example) -> Example:
+        """Two opinions in one sentence, each of which must keep its own polarity."""
+        differ = {o.polarity for o in first.opinions or ()} != {
+            o.polarity for o in second.opinions or ()
+        }
+        word = self.rng.choice(_JOINS[self.language.code][differ].split())
+        return _joined(
+            [_edited(first, (len(first.text.rstrip(".!۔ ")), len(first.text)), ""), second],
+            self.rng.choice([", ", " ", f" {word} ", f", {word} "]),
+        )
 
     def _renamed(self, example: Example) -> Example:
         names = self._names(example)
@@ -86,11 +122,20 @@ class Augmenter:
         return replace(example, text=_PAUSE.sub(" ", example.text))
 
 
-def _joined(parts: Iterable[Example]) -> Example:
+def _is_clause(example: Example) -> bool:
+    return (
+        len(example.opinions or ()) == 1
+        and not example.mentions
+        and len(example.text) < 60
+        and not _PAUSE.search(example.text[:-1])
+    )
+
+
+def _joined(parts: Iterable[Example], between: str) -> Example:
     whole = Example("", "")
     grades = set()
     for part in parts:
-        stop = "" if not whole.text else " " if whole.text[-1] in ".!?؟۔" else ". "
+        stop = "" if not whole.text else " " if whole.text[-1] in ".!?؟۔" else between
         shifted = _moved(part, whole.text + stop + part.text, (len(whole.text) + len(stop)).__add__)
         grades |= set(part.grades or ()) if part.opinions else set()
         whole = replace(

@@ -2,7 +2,9 @@
 
 import random
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from opinions.evaluation.corpora.aspects import SCORED_CATEGORIES
@@ -12,9 +14,11 @@ from opinions.languages.detection import prepare
 from opinions.neural.heads import FEATURE_LABELS
 from opinions.training import sources
 from opinions.training.augment import Augmenter
+from opinions.training.patterns import Patterns
 from opinions.training.targets import Coverage
 
 COMPLETE = Coverage(FEATURE_LABELS, targets=True)
+_PARTIAL = Coverage()
 _PHONE = Coverage(tuple(set(SCORED_CATEGORIES.values())))
 _LAPTOP = Coverage(("battery", "display", "keyboard"))
 
@@ -25,10 +29,13 @@ class Share:
 
     teacher: float
     student: float
-    coverage: Coverage = Coverage()
+    coverage: Coverage = _PARTIAL
 
 
-OWN = Share(0.3, 2, COMPLETE)
+OWN = Share(0.3, 2.5, COMPLETE)
+PATTERNED_TEXTS = 12_000  # For each language, in each of the student's rounds.
+# From this round on, the teacher spends its time on features and comparisons in the project's own terms.
+_FOCUS_FROM, _FOCUS_OWN, _FOCUS_OTHERS = 6, 1.5, 0.3
 PUBLIC = {
     "m-absa-phone-en": Share(0.5, 2, _PHONE),
     "m-absa-phone-ar": Share(0.5, 2, _PHONE),
@@ -63,6 +70,7 @@ def draw(examples: list[Example], passes: float, number: int) -> list[Example]:
     return [pool[index % len(pool)] for index in range(number * count, (number + 1) * count)]
 
 
+@cache
 def own(root: Path) -> dict[str, list[Example]]:
     """The project's own labels, by language."""
     texts = {code: sources.written(root, code) for code in LANGUAGES}
@@ -73,14 +81,40 @@ def own(root: Path) -> dict[str, list[Example]]:
 
 
 def augmented(root: Path, passes: float, number: int) -> Iterator[Example]:
-    for examples in own(root).values():
+    for code, examples in own(root).items():
         training = [example for example in examples if example.split == TRAIN]
-        yield from map(Augmenter(training, random.Random(number)), draw(examples, passes, number))
+        yield from map(
+            Augmenter(training, LANGUAGES[code], random.Random(number)),
+            draw(examples, passes, number),
+        )
+
+
+def patterned(root: Path, number: int) -> Iterator[Example]:
+    for code, examples in own(root).items():
+        rng, patterns = random.Random(number), Patterns(sources.DATA / f"patterns/{code}.txt")
+        augment = Augmenter(
+            [example for example in examples if example.split == TRAIN], LANGUAGES[code], rng
+        )
+        for frame in rng.choices(patterns.frames, k=PATTERNED_TEXTS):
+            with suppress(ValueError):  # A filler now and then does not fit its frame.
+                if not sources.is_held_out(
+                    root, example := patterns.fill(frame, augment.names, rng)
+                ):
+                    yield augment(example)
 
 
 def round_of(root: Path, learner: str, number: int) -> Iterator[tuple[Example, Coverage]]:
-    for example in augmented(root, getattr(OWN, learner), number):
+    """A public text carries its source as its group, and is the same in every round."""
+    is_focused = learner == "teacher" and number >= _FOCUS_FROM
+    for example in augmented(
+        root, getattr(OWN, learner) * (_FOCUS_OWN if is_focused else 1), number
+    ):
         yield example, COMPLETE
+    if learner == "student":
+        yield from ((example, COMPLETE) for example in patterned(root, number))
     for name, share in PUBLIC.items():
-        for example in draw(sources.public(root, name), getattr(share, learner), number):
+        passes = getattr(share, learner) * (
+            _FOCUS_OTHERS if is_focused and share.coverage != _PHONE else 1
+        )
+        for example in draw(sources.public(root, name), passes, number):
             yield replace(example, group=name), share.coverage

@@ -12,7 +12,14 @@ from sklearn.linear_model import LogisticRegression
 
 from opinions.evaluation.english import is_english
 from opinions.languages import LANGUAGES, OTHER_LANGUAGE
-from opinions.languages.detection import ARABIC_SCRIPT, BUCKETS, LATIN, WEIGHTS, buckets, script_words
+from opinions.languages.detection import (
+    ARABIC_SCRIPT,
+    BUCKETS,
+    LATIN,
+    WEIGHTS,
+    buckets,
+    script_words,
+)
 from opinions.text.cleaning import clean
 from opinions.training import sources
 
@@ -24,17 +31,23 @@ _PUBLIC = {
 }
 _FOREIGN = "es pt fr de it nl tr id ms pl ro sv sw cs hu fi da vi hr sq az fa ckb".split()
 _MOST_A_CORPUS = 4000
-_ROMAN_URDU_WORD = re.compile(r"\b(hai|hy|h|he|ka|ki|ke|ko|se|ne|nahi|nhi|bhi|aur|ha|k|b)\b", re.IGNORECASE)
+_ROMAN_URDU_WORD = re.compile(
+    r"\b(hai|hy|h|he|ka|ki|ke|ko|se|ne|nahi|nhi|bhi|aur|ha|k|b)\b", re.IGNORECASE
+)
 
 
 def _interface_strings(code: str) -> list[str]:
     """Django's translations are a small sample of very many languages."""
     spec = find_spec("django")
     texts: list[str] = []
-    for path in sorted(Path(spec.origin if spec and spec.origin else "").parent.rglob(f"{code}/LC_MESSAGES/*.mo")):
+    for path in sorted(
+        Path(spec.origin if spec and spec.origin else "").parent.rglob(f"{code}/LC_MESSAGES/*.mo")
+    ):
         with path.open("rb") as file:
             catalog = vars(gettext.GNUTranslations(file))["_catalog"]
-        texts += [re.sub(r"%\S+|\{\S*\}|<.*?>", "", t) for key, t in catalog.items() if key and key != t]
+        texts += [
+            re.sub(r"%\S+|\{\S*\}|<.*?>", "", t) for key, t in catalog.items() if key and key != t
+        ]
     return [text for text in texts if len(text.split()) > 2]
 
 
@@ -46,12 +59,18 @@ def _texts(root: Path, rng: random.Random) -> dict[str, list[str]]:
             found = [example.text for example in sources.public(root, name)]
             if code == "ur-Latn":  # The corpus holds English too.
                 found = [text for text in found if _ROMAN_URDU_WORD.search(text)]
-            texts[code] += rng.sample(found, min(len(found), _MOST_A_CORPUS * (3 if code == "ur-Latn" else 1)))
+            texts[code] += rng.sample(
+                found, min(len(found), _MOST_A_CORPUS * (3 if code == "ur-Latn" else 1))
+            )
     phones = [example.text for example in sources.public(root, "phones")]
     english = dict(zip(phones, is_english(phones), strict=True))
     texts["en"] += [text for text in phones if english[text]][::2]
-    texts[OTHER_LANGUAGE] = [t for t in phones if not english[t] and (len(t.split()) > 3 or "xcelente" in t)] * 2
-    texts[OTHER_LANGUAGE] += (sources.DATA / "other-languages.txt").read_text("utf-8").splitlines() * 6
+    texts[OTHER_LANGUAGE] = [
+        t for t in phones if not english[t] and (len(t.split()) > 3 or "xcelente" in t)
+    ] * 2
+    texts[OTHER_LANGUAGE] += (sources.DATA / "other-languages.txt").read_text(
+        "utf-8"
+    ).splitlines() * 6
     texts[OTHER_LANGUAGE] += [text for code in _FOREIGN for text in _interface_strings(code)]
     # People type Urdu and Persian on Arabic keyboards, too.
     arabic_keyboard = str.maketrans("کیہھ", "كيهه")

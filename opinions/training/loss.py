@@ -62,20 +62,33 @@ def loss(logits: Tensor, batch: list[Lesson]) -> Tensor:
 
 def _unplaced_loss(logits: Tensor, mask: Tensor, batch: list[Lesson]) -> Tensor:
     """The likeliest word answers for a label that has no place."""
-    labels = [(i, column, -1 if sign is None else sign) for i, x in enumerate(batch) for column, sign in x.unplaced]
+    labels = [
+        (i, column, -1 if sign is None else sign)
+        for i, x in enumerate(batch)
+        for column, sign in x.unplaced
+    ]
     if not labels:
         return logits.new_zeros(())
     text, column, polarity = torch.tensor(labels).T
-    signs = logits[..., heads.POLARITY].log_softmax(-1)[text, :, polarity] * (polarity >= 0)[:, None]
+    signs = (
+        logits[..., heads.POLARITY].log_softmax(-1)[text, :, polarity] * (polarity >= 0)[:, None]
+    )
     scores = nn.logsigmoid(logits[text, :, column]) + signs
     return -scores.masked_fill(~mask[text], _FAR_BELOW).amax(1).sum()
 
 
 def _grade_loss(logits: Tensor, mask: Tensor, batch: list[Lesson]) -> Tensor:
-    known = [(index, x.grades, x.grades_are_soft) for index, x in enumerate(batch) if x.grades is not None]
+    known = [
+        (index, x.grades, x.grades_are_soft)
+        for index, x in enumerate(batch)
+        if x.grades is not None
+    ]
     if not known:
         return logits.new_zeros(())
     rows, grades, soft = zip(*known, strict=True)
-    logs, wanted = grade_logits(logits, mask)[list(rows)].log_softmax(-1), torch.from_numpy(np.stack(grades))
+    logs, wanted = (
+        grade_logits(logits, mask)[list(rows)].log_softmax(-1),
+        torch.from_numpy(np.stack(grades)),
+    )
     any_allowed = logs.masked_fill(wanted == 0, _FAR_BELOW).logsumexp(-1)
     return -torch.where(torch.tensor(soft), (logs * wanted).sum(-1), any_allowed).sum()

@@ -2,7 +2,14 @@
 
 import re
 
-from opinions.evaluation.examples import OTHER, TRAIN, ComparisonLabel, Example, MentionLabel, OpinionLabel
+from opinions.evaluation.examples import (
+    OTHER,
+    TRAIN,
+    ComparisonLabel,
+    Example,
+    MentionLabel,
+    OpinionLabel,
+)
 from opinions.features import FEATURES
 from opinions.findings import KINDS, Span
 
@@ -43,7 +50,9 @@ def parse(text: str, grade: int, items: str) -> Example:
             anchor = next((place for place in places if place not in taken), places[0])
             about = _nearest(owner, text, anchor)
             polarity = _POLARITIES[sign[0]]
-            opinions.append(OpinionLabel(feature, polarity, anchor, not tilde, len(sign) > 1, about))
+            opinions.append(
+                OpinionLabel(feature, polarity, anchor, not tilde, len(sign) > 1, about)
+            )
         elif match := _MENTION.fullmatch(item):
             mentions += [MentionLabel(s, match[1] == "rival") for s in occurrences(match[2], text)]
         elif match := _COMPARISON.fullmatch(item):

@@ -1,18 +1,16 @@
-"""The texts that training may see: no test text of any set, and no sample."""
+"""The texts that training may see: none that is a test text of any set."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from opinions.evaluation import corpora
+from opinions.evaluation import cases, corpora
 from opinions.evaluation.examples import DEV, TEST, TRAIN, Example, sha1
 from opinions.training import notation
 
 DATA = Path(__file__).with_name("data")
-CASES = Path(corpora.__file__).parents[1] / "cases"
 HASH_LENGTH = 12
 _DEV_EVERY = 12
 _MEASURE_ONLY = {"blitzer", "labr", "tablets"}
@@ -25,9 +23,15 @@ def normalized(text: str) -> str:
 @cache
 def _held_out(root: Path) -> frozenset[str]:
     texts = [e.text for name in corpora.CORPORA for e in corpora.split(root, name, TEST)]
-    for path in (*CASES.glob("*.jsonl"), *root.parent.glob("cases/*.jsonl")):
-        texts += [json.loads(line)["text"] for line in corpora.ratings.lines(path)]
+    texts += [
+        case["text"]
+        for case in cases.load((*cases.FOLDER.glob("*.jsonl"), *root.parent.glob("cases/*.jsonl")))
+    ]
     return frozenset(map(normalized, texts))
+
+
+def is_held_out(root: Path, example: Example) -> bool:
+    return normalized(example.text) in _held_out(root)
 
 
 def _allowed(root: Path, examples: list[Example]) -> list[Example]:
@@ -35,7 +39,7 @@ def _allowed(root: Path, examples: list[Example]) -> list[Example]:
     return [
         replace(example, split=TRAIN if index % _DEV_EVERY else DEV)
         for index, example in enumerate(examples)
-        if normalized(example.text) not in _held_out(root)
+        if not is_held_out(root, example)
     ]
 
 

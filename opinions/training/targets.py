@@ -6,7 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from opinions.evaluation.examples import ComparisonLabel, Contest, Example, MentionLabel, OpinionLabel
+from opinions.evaluation.examples import (
+    ComparisonLabel,
+    Contest,
+    Example,
+    MentionLabel,
+    OpinionLabel,
+)
 from opinions.findings import KINDS, POLARITIES, Span
 from opinions.languages.detection import prepare
 from opinions.neural import heads
@@ -14,7 +20,9 @@ from opinions.text.words import tokenize
 
 # Where an opinion is anchored is partly taste, so its neighbors are not told that they are wrong.
 _LEEWAY = 3
-_WHOLE_PRODUCT = re.compile(r"(laptop|computer|notebook|netbook|machine|product|macbook|mac|pc|unit|item)s?")
+_WHOLE_PRODUCT = re.compile(
+    r"(laptop|computer|notebook|netbook|machine|product|macbook|mac|pc|unit|item)s?"
+)
 _PREFERRED = {None: heads.NEITHER, "subject": heads.SUBJECT, "object": heads.OBJECT}
 
 
@@ -64,8 +72,16 @@ class _Builder:
             self.comparisons(example.comparisons)
         if example.contest:
             self.contest(example.contest)
-        grades = np.isin(np.arange(1, 6), example.grades).astype(np.float32) if example.grades else None
-        return Lesson(self.words[:most], self.wanted[:most], self.weights[:most], grades, unplaced=self.unplaced)
+        grades = (
+            np.isin(np.arange(1, 6), example.grades).astype(np.float32) if example.grades else None
+        )
+        return Lesson(
+            self.words[:most],
+            self.wanted[:most],
+            self.weights[:most],
+            grades,
+            unplaced=self.unplaced,
+        )
 
     def rows(self, span: Span | None) -> list[int]:
         if span is None:
@@ -95,7 +111,9 @@ class _Builder:
         if self.coverage.targets:
             self.choose(slice(None), heads.TARGET, heads.OUTSIDE)
             if not self.coverage.whole_product_targets:
-                self.weights[[bool(_WHOLE_PRODUCT.fullmatch(w)) for w in self.words], heads.TARGET] = 0
+                self.weights[
+                    [bool(_WHOLE_PRODUCT.fullmatch(w)) for w in self.words], heads.TARGET
+                ] = 0
         for opinion in opinions:
             rows = self.rows(opinion.anchor)
             share = 1 / max(1, len(rows))
@@ -117,7 +135,10 @@ class _Builder:
             rows = self.rows(mention.span)
             share = 1 / max(1, len(rows))
             self.delimit(rows, heads.MENTION)
-            self.wanted[rows, heads.RIVAL], self.weights[rows, heads.RIVAL] = mention.is_rival, share / 2
+            self.wanted[rows, heads.RIVAL], self.weights[rows, heads.RIVAL] = (
+                mention.is_rival,
+                share / 2,
+            )
             self.choose(rows, heads.SIDE, heads.NEITHER, share)
             self.choose(rows, heads.OUTCOME, heads.UNDECIDED, share)
 
@@ -132,8 +153,13 @@ class _Builder:
             if comparison.kind:
                 self.choose(rows, heads.KIND, KINDS.index(comparison.kind), share / 2)
             if comparison.feature:
-                self.choose(rows, heads.COMPARED, heads.FEATURE_LABELS.index(comparison.feature), share / 2)
-            for side, span in ((heads.SUBJECT, comparison.subject), (heads.OBJECT, comparison.object)):
+                self.choose(
+                    rows, heads.COMPARED, heads.FEATURE_LABELS.index(comparison.feature), share / 2
+                )
+            for side, span in (
+                (heads.SUBJECT, comparison.subject),
+                (heads.OBJECT, comparison.object),
+            ):
                 outcome = preferred and (heads.WINS if side == preferred else heads.LOSES)
                 if named := self.rows(span):
                     self.choose(named, heads.SIDE, side, 1 / len(named))
@@ -150,7 +176,9 @@ class _Builder:
                 if contest.winner is not None:
                     self.delimit(rows, heads.MENTION)
                 if contest.winner is not None and self.coverage.sides:
-                    self.choose(rows, heads.SIDE, (heads.SUBJECT, heads.OBJECT)[side], 0.5 / len(rows))
+                    self.choose(
+                        rows, heads.SIDE, (heads.SUBJECT, heads.OBJECT)[side], 0.5 / len(rows)
+                    )
 
 
 def _about(anchor: Span, owner: Span | None) -> int:

@@ -51,7 +51,9 @@ class Teacher(nn.Module):
         """Each word's state is the mean of its pieces'."""
         ids, owners = [], []
         for words in texts:
-            pieces = [(p, row) for row, word in enumerate(words) for p in self.pieces(word)][:_MOST_PIECES]
+            pieces = [(p, row) for row, word in enumerate(words) for p in self.pieces(word)][
+                :_MOST_PIECES
+            ]
             ids.append(torch.tensor([_START, *(piece for piece, _ in pieces), _END]))
             owners.append(torch.tensor([-1, *(row for _, row in pieces), -1]))
         given = pad_sequence(ids, batch_first=True, padding_value=_PADDING)
@@ -68,7 +70,9 @@ def train(root: Path, work: Path) -> Teacher:
     model, checkpoint = Teacher(root, work), work / "teacher.pt"
     learning = {name: value for name, value in model.named_parameters() if value.requires_grad}
     body = [value for name, value in learning.items() if name.startswith("encoder")]
-    optimizer = torch.optim.AdamW([{"params": body}, {"params": model.head.parameters()}], betas=(0.9, 0.98), fused=True)
+    optimizer = torch.optim.AdamW(
+        [{"params": body}, {"params": model.head.parameters()}], betas=(0.9, 0.98), fused=True
+    )
     done = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -76,8 +80,14 @@ def train(root: Path, work: Path) -> Teacher:
         optimizer.load_state_dict(saved["optimizer"])
         done = saved["rounds"]
     for number in range(done, ROUNDS):
-        lessons = [lesson(*pair, MOST_WORDS) for pair in curriculum.round_of(root, "teacher", number)]
-        steps, started, total = batches(lessons, 800, model.length, random.Random(number)), time.time(), 0.0
+        lessons = [
+            lesson(*pair, MOST_WORDS) for pair in curriculum.round_of(root, "teacher", number)
+        ]
+        steps, started, total = (
+            batches(lessons, 800, model.length, random.Random(number)),
+            time.time(),
+            0.0,
+        )
         for step, batch in enumerate(steps):
             progress = (number + step / len(steps)) / ROUNDS
             for group, peak in zip(optimizer.param_groups, (7e-5, 1e-3), strict=True):
@@ -88,7 +98,13 @@ def train(root: Path, work: Path) -> Teacher:
             optimizer.step()
             optimizer.zero_grad()
             total += error.item()
-        torch.save({"model": learning, "optimizer": optimizer.state_dict(), "rounds": number + 1}, checkpoint)
+        torch.save(
+            {"model": learning, "optimizer": optimizer.state_dict(), "rounds": number + 1},
+            checkpoint,
+        )
         took = time.time() - started
-        print(f"Teacher round {number + 1}: {len(steps)} steps, loss {total / len(lessons):.2f}, {took:.0f} s", flush=True)
+        print(
+            f"Teacher round {number + 1}: {len(steps)} steps, loss {total / len(lessons):.2f}, {took:.0f} s",
+            flush=True,
+        )
     return model.eval()

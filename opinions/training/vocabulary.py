@@ -26,8 +26,12 @@ def load(root: Path, work: Path) -> tuple[list[tuple[str, float]], list[int]]:
 
 
 def _choose(root: Path) -> list[tuple[str, float, int]]:
-    model = json.loads(Path(hf_hub_download(PRETRAINED, "tokenizer.json")).read_text("utf-8"))["model"]
-    everything = [(piece, score, row) for row, (piece, score) in enumerate(model["vocab"])][model["unk_id"] :]
+    model = json.loads(Path(hf_hub_download(PRETRAINED, "tokenizer.json")).read_text("utf-8"))[
+        "model"
+    ]
+    everything = [(piece, score, row) for row, (piece, score) in enumerate(model["vocab"])][
+        model["unk_id"] :
+    ]
     words: Counter[str] = Counter()
     for name in curriculum.PUBLIC:
         for example in sources.public(root, name):

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from opinions import methods
 from opinions.credibility.spam import is_spam
 from opinions.findings import Reading
+from opinions.languages import LANGUAGES, OTHER_LANGUAGE
 from opinions.languages.detection import detect
+from opinions.method import Method
 from opinions.text.cleaning import clean
 from products.counting import findings
 from products.counting.count import count
@@ -34,36 +36,63 @@ def plan(job_id: int, text_ids: Iterable[int]) -> None:
         queue.add(job_id, queue.Step.ANALYZE, {"texts": ids}, len(ids))
 
 
-def stamp(name: str) -> str:
-    return f"{name}/{methods.load(name).version}"
-
-
-def _analyze(text: Text, chosen: Mapping[str, str]) -> _Analysis:
-    whole = text.whole
-    name = chosen.get(detect(clean(whole).text), methods.DEFAULT_METHOD) if chosen else methods.DEFAULT_METHOD
+def method_for(site: Site, name: str) -> Method:
+    """With the words that staff added to it."""
     method = methods.load(name)
+    return (
+        type(method)(added=site.urdu_words)
+        if site.urdu_words and "added" in method.get_params()
+        else method
+    )
+
+
+def methods_of(site: Site) -> dict[str, Method]:
+    return {
+        code: method_for(site, site.methods.get(code, methods.DEFAULT_METHOD))
+        for code in (*LANGUAGES, OTHER_LANGUAGE)
+    }
+
+
+def _analyze(text: Text, by_language: Mapping[str, Method], is_one_method: bool) -> _Analysis:
+    whole = text.whole
+    method = by_language[OTHER_LANGUAGE if is_one_method else detect(clean(whole).text)]
     try:
-        return _Analysis(whole, method.read(whole), stamp(name), is_spam(whole, text.is_comment))
+        return _Analysis(whole, method.read(whole), method.stamp, is_spam(whole, text.is_comment))
     except Exception as error:  # One text must not stop the rest.
-        log.exception("The %s method failed on text %s.", name, text.pk)
+        log.exception("The %s method failed on text %s.", method.name, text.pk)
         return _Analysis(whole, Reading(""), error=f"{type(error).__name__}: {error}")
 
 
 def run(lease: Lease) -> None:
     waiting = Text.objects.filter(pk__in=lease.payload["texts"]).order_by("pk")
-    chosen = Site.get().methods
+    before = Site.get()
+    by_language = methods_of(before)
     unread = list(waiting.only("title", "body", "is_comment", "stage"))
-    analyses = {text.pk: _analyze(text, chosen) for text in unread if text.stage == Stage.TO_ANALYZE}
+    analyses = {
+        text.pk: _analyze(text, by_language, not before.methods)
+        for text in unread
+        if text.stage == Stage.TO_ANALYZE
+    }
     with lease.committing(done=True) as site:
         # An import may have edited a text meanwhile, or an admin chosen another method.
         texts = list(waiting)
-        current = analyses if site.methods == chosen else {}
-        read = [t for t in texts if t.stage == Stage.TO_ANALYZE and t.pk in current and current[t.pk].whole == t.whole]
+        current = (
+            analyses
+            if (site.methods, site.urdu_words) == (before.methods, before.urdu_words)
+            else {}
+        )
+        read = [
+            t
+            for t in texts
+            if t.stage == Stage.TO_ANALYZE and t.pk in current and current[t.pk].whole == t.whole
+        ]
         known = [text for text in texts if text.stage == Stage.TO_COUNT]
         readings = {text.pk: analyses[text.pk].reading for text in read}
         for text in read:
             _note(text, analyses[text.pk])
-        bulk.update(Text, _FOUND, [(*(getattr(text, name) for name in _FOUND), text.pk) for text in read])
+        bulk.update(
+            Text, _FOUND, [(*(getattr(text, name) for name in _FOUND), text.pk) for text in read]
+        )
         findings.save(read, readings)
         count(site, read + known, readings | findings.load(known))
         if errors := [analyses[text.pk].error for text in read if not text.method]:
@@ -72,5 +101,10 @@ def run(lease: Lease) -> None:
 
 def _note(text: Text, analysis: _Analysis) -> None:
     reading = analysis.reading
-    text.language, text.polarity, text.score, text.grade = reading.language, reading.polarity, reading.score, reading.grade
+    text.language, text.polarity, text.score, text.grade = (
+        reading.language,
+        reading.polarity,
+        reading.score,
+        reading.grade,
+    )
     text.is_spam, text.method = analysis.is_spam, analysis.method

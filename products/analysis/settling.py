@@ -16,7 +16,20 @@ from products.counting import ledger
 from products.counting.subjects import Subjects
 from products.jobs import queue
 from products.jobs.leases import Lease
-from products.models import Category, Chunk, FeatureTerm, Job, Mention, Site, Stage, Text, Total, Vote, bulk, writing
+from products.models import (
+    Category,
+    Chunk,
+    FeatureTerm,
+    Job,
+    Mention,
+    Site,
+    Stage,
+    Text,
+    Total,
+    Vote,
+    bulk,
+    writing,
+)
 
 _ROWS_A_WRITE = 5000
 _MENTIONS_A_READ = 20_000
@@ -32,7 +45,9 @@ def run(lease: Lease) -> None:
     if not Text.objects.waiting().exists():
         _follow_catalog(lease, site)
     if Text.objects.waiting().exists():
-        for ids in bulk.batched(list(Text.objects.waiting().values_list("pk", flat=True)), _ROWS_A_WRITE):
+        for ids in bulk.batched(
+            list(Text.objects.waiting().values_list("pk", flat=True)), _ROWS_A_WRITE
+        ):
             with lease.committing():
                 chunks.plan(lease.job_id, ids)
         lease.release(attempts=0)
@@ -42,8 +57,12 @@ def run(lease: Lease) -> None:
 
 def _follow_catalog(lease: Lease, site: Site) -> None:
     has_changed = site.linked_version != site.catalog_version
-    with_new_terms = Total.objects.exclude(change=0).filter(kind=Kind.TERM).values("product__category")
-    for category in Category.objects.all() if has_changed else Category.objects.filter(pk__in=with_new_terms):
+    with_new_terms = (
+        Total.objects.exclude(change=0).filter(kind=Kind.TERM).values("product__category")
+    )
+    for category in (
+        Category.objects.all() if has_changed else Category.objects.filter(pk__in=with_new_terms)
+    ):
         _discover(lease, category)
     if has_changed:
         _count_again(lease, set(_tied_otherwise(site)))
@@ -61,12 +80,18 @@ def _discover(lease: Lease, category: Category) -> None:
     products = category.products.values("pk")
     totals = Total.objects.filter(product__in=products, kind=Kind.TERM).values_list("feature")
     found = discover(dict(totals.annotate(texts=Sum(F("count") + F("change"))).filter(texts__gt=0)))
-    changed = {term for term, _ in set(found.items()) ^ set(category.feature_terms.values_list("term", "feature"))}
+    changed = {
+        term
+        for term, _ in set(found.items())
+        ^ set(category.feature_terms.values_list("term", "feature"))
+    }
     if changed:
         votes = Vote.objects.filter(product__in=products, kind=Kind.TERM, feature__in=changed)
         with lease.committing():
             category.feature_terms.all().delete()
-            FeatureTerm.objects.bulk_create(FeatureTerm(category=category, term=t, feature=f) for t, f in found.items())
+            FeatureTerm.objects.bulk_create(
+                FeatureTerm(category=category, term=t, feature=f) for t, f in found.items()
+            )
             Text.objects.filter(pk__in=votes.values("text")).count_again()
 
 
@@ -78,9 +103,15 @@ def _tied_otherwise(site: Site) -> Iterator[int]:
     def tie(words: str, is_rival: bool, at_hand: tuple[int, ...]) -> int | None:
         return Linker(matcher, at_hand).product(findings.Mention(words, (0, 0), is_rival))
 
-    for first in range(0, (Mention.objects.aggregate(last=Max("pk"))["last"] or 0) + 1, _MENTIONS_A_READ):
+    for first in range(
+        0, (Mention.objects.aggregate(last=Max("pk"))["last"] or 0) + 1, _MENTIONS_A_READ
+    ):
         page = Mention.objects.filter(pk__gte=first, pk__lt=first + _MENTIONS_A_READ)
-        rows = list(page.values_list("text", "words", "is_rival", "product_id", "text__listing", "text__thread"))
+        rows = list(
+            page.values_list(
+                "text", "words", "is_rival", "product_id", "text__listing", "text__thread"
+            )
+        )
         subjects = Subjects((listing, thread) for *_, listing, thread in rows)
         for text, words, is_rival, product, listing, thread in rows:
             if tie(words, is_rival, subjects(listing, thread)) != product:
@@ -89,7 +120,9 @@ def _tied_otherwise(site: Site) -> Iterator[int]:
 
 def _publish(lease: Lease) -> None:
     with lease.committing() as site:
-        is_whole = site.linked_version == site.catalog_version and not Text.objects.waiting().exists()
+        is_whole = (
+            site.linked_version == site.catalog_version and not Text.objects.waiting().exists()
+        )
         if not is_whole or queue.changing_texts().exists():
             lease.release(timedelta(seconds=0.1), attempts=0)
             return

@@ -14,7 +14,15 @@ from products.catalog import names, shelf
 from products.errors import InputError
 from products.jobs import queue
 from products.models import (
-    Alias, CatalogChange, Category, FeatureSetting, Listing, OldSlug, Product, Text, writing,
+    Alias,
+    CatalogChange,
+    Category,
+    FeatureSetting,
+    Listing,
+    OldSlug,
+    Product,
+    Text,
+    writing,
 )  # fmt: skip
 from products.models.catalog import NAME_LENGTH
 
@@ -38,11 +46,15 @@ def _write(row: models.Model, values: dict[str, Any]) -> None:
     if isinstance(row, Listing):
         Text.objects.of_listings([row.pk]).count_again()
         # Its long texts may be copies of the new product's, or have been the originals of the old one's.
-        Text.objects.filter(copy_key__in=Text.objects.of_listings([row.pk]).values("copy_key")).count_again()
+        Text.objects.filter(
+            copy_key__in=Text.objects.of_listings([row.pk]).values("copy_key")
+        ).count_again()
     elif isinstance(row, Product) and "category_id" in values:
         Text.objects.of_products([row.pk]).count_again()
     elif isinstance(row, FeatureSetting) and "merged_into" in values:
-        Text.objects.of_listings(Listing.objects.filter(product__category=row.category_id)).count_again()
+        Text.objects.of_listings(
+            Listing.objects.filter(product__category=row.category_id)
+        ).count_again()
 
 
 @contextmanager
@@ -81,7 +93,9 @@ def split(listing: Listing, name: str) -> Product:
             raise InputError("Give the split listing a name of its own.")
         if not product:
             slug = names.free_slug(name)
-            product = Product.objects.create(name=name, slug=slug, key=f"split:{slug}", category=listing.product.category)
+            product = Product.objects.create(
+                name=name, slug=slug, key=f"split:{slug}", category=listing.product.category
+            )
             journal.created(product)
         journal.change(listing, product_id=product.pk)
     return product
@@ -109,9 +123,13 @@ def move(product: Product, category: str) -> None:
         journal.change(product, category_id=shelf.category_named(category).pk)
 
 
-def edit_feature(category: Category, feature: str, label: str, merged_into: str, is_hidden: bool) -> None:
-    if merged_into == feature or (feature == OVERALL and (merged_into or is_hidden)) or merged_into == OVERALL:
-        raise InputError("A feature cannot be merged into itself, and the overall one cannot be merged or hidden.")
+def edit_feature(
+    category: Category, feature: str, label: str, merged_into: str, is_hidden: bool
+) -> None:
+    if merged_into in {feature, OVERALL} or (feature == OVERALL and (merged_into or is_hidden)):
+        raise InputError(
+            "A feature cannot be merged into itself, and the overall one cannot be merged or hidden."
+        )
     with _recorded(f"Edit the feature {feature} of {category}") as journal:
         settings = category.feature_settings
         if settings.filter(feature=merged_into).exclude(merged_into="").exists():
@@ -136,7 +154,9 @@ def undo(change: CatalogChange) -> None:
             for label, pk, values in reversed(change.before):
                 _restore(apps.get_model(label)._default_manager.filter(pk=pk).first(), values)
         except (IntegrityError, ProtectedError) as error:
-            raise InputError("That change cannot be undone, as later ones or later imports rest on it.") from error
+            raise InputError(
+                "That change cannot be undone, as later ones or later imports rest on it."
+            ) from error
         names.note_change(site)
         queue.refresh(f"Undo: {change}")
 

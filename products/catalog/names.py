@@ -20,7 +20,9 @@ def all_names() -> list[tuple[int, str]]:
     def live(pk: int) -> int:
         return live(heirs[pk]) if pk in heirs else pk
 
-    return [(live(pk), name) for pk, name, *_ in (*rows, *Alias.objects.values_list("product", "name"))]
+    return [
+        (live(pk), name) for pk, name, *_ in (*rows, *Alias.objects.values_list("product", "name"))
+    ]
 
 
 @lru_cache(maxsize=1)
@@ -71,7 +73,9 @@ def find(name: str) -> Product:
 
 
 def slug_of(name: str) -> str:
-    return slugify(name.replace("+", " plus ").replace(".", "-").replace("/", " "), allow_unicode=True)[:80]
+    return slugify(
+        name.replace("+", " plus ").replace(".", "-").replace("/", " "), allow_unicode=True
+    )[:80]
 
 
 def free_slug(name: str, owner: int | None = None) -> str:

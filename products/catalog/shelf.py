@@ -24,7 +24,11 @@ class Offer:
 
     @property
     def key(self) -> str:
-        return f"id:{self.shop_id}" if self.shop_id else f"title:{digest(self.brand.lower(), self.title.lower())}"
+        return (
+            f"id:{self.shop_id}"
+            if self.shop_id
+            else f"title:{digest(self.brand.lower(), self.title.lower())}"
+        )
 
     @property
     def scope(self) -> str:
@@ -35,7 +39,9 @@ class Offer:
     def product_title(self) -> titles.Title:
         if self.title and not self.stands_alone:
             return titles.parse(self.title, self.brand)
-        name = f"{titles.parse(self.title).name[:80]} ({self.shop_id})" if self.title else self.shop_id
+        name = (
+            f"{titles.parse(self.title).name[:80]} ({self.shop_id})" if self.title else self.shop_id
+        )
         return titles.Title(name[:NAME_LENGTH], self.key)
 
 
@@ -54,12 +60,16 @@ def digest(*parts: str) -> str:
 
 def category_named(name: str) -> Category:
     name = " ".join(name.split())[:NAME_LENGTH] or UNCATEGORIZED
-    return Category.objects.get_or_create(slug=names.slug_of(name) or digest(name), defaults={"name": name})[0]
+    return Category.objects.get_or_create(
+        slug=names.slug_of(name) or digest(name), defaults={"name": name}
+    )[0]
 
 
 def _news(listing: Listing, offer: Offer) -> dict[str, str]:
     given = {"title": listing.title or offer.title, "url": offer.url, "price": offer.price}
-    return {name: value for name, value in given.items() if value and value != getattr(listing, name)}
+    return {
+        name: value for name, value in given.items() if value and value != getattr(listing, name)
+    }
 
 
 class Shelf:
@@ -69,12 +79,16 @@ class Shelf:
         self.site, self.is_sample, self.dry_run = site, is_sample, dry_run
         self._places: dict[tuple[tuple[Offer, ...], str], Place] = {}
 
-    def place(self, offers: tuple[Offer, ...], video_id: str = "", is_thread: bool = False) -> Place:
+    def place(
+        self, offers: tuple[Offer, ...], video_id: str = "", is_thread: bool = False
+    ) -> Place:
         key = offers, f"thread:{video_id}" if is_thread else ""
         if key not in self._places:
             listings, products = zip(*map(self._listing, offers), strict=True)
             thread = self._thread(video_id, listings) if is_thread else None
-            self._places[key] = Place(None if is_thread else listings[0], thread, tuple(set(products)))
+            self._places[key] = Place(
+                None if is_thread else listings[0], thread, tuple(set(products))
+            )
         return self._places[key]
 
     def _thread(self, video_id: str, listings: tuple[int, ...]) -> int:
@@ -90,7 +104,9 @@ class Shelf:
         listing = Listing.objects.select_related("product__category").filter(key=offer.key).first()
         if self.dry_run:
             product = listing.product if listing else self._known_product(offer)
-            return listing.pk if listing else -abs(hash(offer.key)), product.pk if product else -abs(hash(offer.product_title.key))
+            return listing.pk if listing else -abs(
+                hash(offer.key)
+            ), product.pk if product else -abs(hash(offer.product_title.key))
         if listing:
             self._describe(listing, offer)
         else:
@@ -111,7 +127,11 @@ class Shelf:
         """Fills in what is newly known of a listing. Returns whether anything was."""
         if changes := _news(listing, offer):
             Listing.objects.filter(pk=listing.pk).update(**changes)
-        if "title" in changes and listing.product.name == listing.shop_id and not offer.stands_alone:
+        if (
+            "title" in changes
+            and listing.product.name == listing.shop_id
+            and not offer.stands_alone
+        ):
             self._name(listing, self._product(offer))
         return self._categorize(listing.product, offer) or bool(changes)
 
@@ -133,7 +153,10 @@ class Shelf:
         title = offer.product_title
         found = Product.objects.filter(key=title.key).first()
         if not found and offer.title and not offer.stands_alone:
-            found = Product.objects.filter(name=title.name).first() or Product.objects.filter(aliases__name__iexact=title.name).first()
+            found = (
+                Product.objects.filter(name=title.name).first()
+                or Product.objects.filter(aliases__name__iexact=title.name).first()
+            )
         return found.current if found else None
 
     def _product(self, offer: Offer) -> Product:
@@ -151,7 +174,11 @@ class Shelf:
         )
 
     def _categorize(self, product: Product, offer: Offer) -> bool:
-        if not offer.category or product.category.name != UNCATEGORIZED or offer.category == UNCATEGORIZED:
+        if (
+            not offer.category
+            or product.category.name != UNCATEGORIZED
+            or offer.category == UNCATEGORIZED
+        ):
             return False
         product.category = category_named(offer.category)
         product.save(update_fields=["category"])

@@ -20,18 +20,32 @@ def _model(key: str) -> tuple[str, ...]:
     """What must be equal in two names of one product: its numbers, letters and variant words."""
     for addition in _ADDITIONS:
         key = key.replace(addition, "")
-    return tuple(sorted({word for word in key.split() if word in VARIANTS or len(word) <= 2 or word[0].isdigit()}))
+    return tuple(
+        sorted(
+            {
+                word
+                for word in key.split()
+                if word in VARIANTS or len(word) <= 2 or word[0].isdigit()
+            }
+        )
+    )
 
 
 def _is_alike(first: str, second: str) -> bool:
     brands = [BRANDS.intersection(key.split()) for key in (first, second)]
     is_bare = any(set(key.split()) <= BRANDS for key in (first, second))
-    return not is_bare and (not all(brands) or brands[0] == brands[1]) and fuzz.token_set_ratio(first, second) >= _LEAST_LIKENESS
+    return (
+        not is_bare
+        and (not all(brands) or brands[0] == brands[1])
+        and fuzz.token_set_ratio(first, second) >= _LEAST_LIKENESS
+    )
 
 
 def _pairs() -> Iterator[tuple[Product, Product]]:
     groups = defaultdict(list)
-    for product in Product.objects.filter(merged_into=None, text_count__gt=0).order_by("-text_count", "pk"):
+    for product in Product.objects.filter(merged_into=None, text_count__gt=0).order_by(
+        "-text_count", "pk"
+    ):
         key = key_of(product.name)
         groups[product.category_id, _model(key) or key.split()[0]].append((product, key))
     refused = {frozenset(pair) for pair in Distinction.objects.values_list("first", "second")}

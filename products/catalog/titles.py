@@ -18,7 +18,9 @@ _WORDS = tomllib.loads(Path(__file__).with_name("titles.toml").read_text("utf-8"
 
 
 def _any(*names: str) -> re.Pattern[str]:
-    whole_words = "|".join(rf"(?:{_WORDS[name]})" + ("" if name == "specification" else r"(?!\w)") for name in names)
+    whole_words = "|".join(
+        rf"(?:{_WORDS[name]})" + ("" if name == "specification" else r"(?!\w)") for name in names
+    )
     return re.compile(rf"(?<![\w.])(?:{whole_words})", re.IGNORECASE)
 
 
@@ -28,7 +30,9 @@ _CAPACITY, _CARRIER = _any("capacity"), _any("carrier")
 _VARIATION = _any("condition", "color")
 _ACCESSORY, _GENERATION, _YEAR, _CHIP = map(_any, ("accessory", "generation", "year", "chip"))
 _BREAK = re.compile(r"\s[-–—|]\s?|-\s|[,،|()\[\]]")
-_SCREEN = re.compile(r"""(?<![\w.])(\d\d?(?:\.\d+)?)[ -]?(?:["”″]|in\b|inch|(?:hd )?display)""", re.IGNORECASE)
+_SCREEN = re.compile(
+    r"""(?<![\w.])(\d\d?(?:\.\d+)?)[ -]?(?:["”″]|in\b|inch|(?:hd )?display)""", re.IGNORECASE
+)
 _PART_NUMBER = re.compile(r"(?=.*\d)(?=.*[a-z])(?:(?=.*\d{3})[\w/-]{5,}|\w+[/-]\w+)", re.IGNORECASE)
 _NUMBERED_PHONE = re.compile(r"\bphone(?= \d(?![\d.]| ?(?:gb|in|\"|g\b)))", re.IGNORECASE)
 _LEFT_UNSAID = frozenset({"moto", "galaxy", "phone", "inch"})
@@ -44,10 +48,14 @@ class Title:
 def key_of(name: str) -> str:
     """The same for "Galaxy S24+" and "Samsung Galaxy S24 Plus"."""
     spelled = fold(unicodedata.normalize("NFKC", name).lower()).replace("+", " plus ")
-    words = re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+|#", re.sub(r"\d", lambda digit: str(int(digit[0])), spelled))
+    words = re.findall(
+        r"\d+(?:\.\d+)?|[^\W\d_]+|#", re.sub(r"\d", lambda digit: str(int(digit[0])), spelled)
+    )
     makers = [MAKERS[word] for word in words[:1] if word in MAKERS and word not in BRANDS]
     said = [word for word in (*makers, *words) if word not in _LEFT_UNSAID] or words
-    once = [word for index, word in enumerate(said) if not (word.isalpha() and word in said[:index])]
+    once = [
+        word for index, word in enumerate(said) if not (word.isalpha() and word in said[:index])
+    ]
     return " ".join(once)[:180] or name[:180]
 
 
@@ -56,7 +64,11 @@ def parse(title: str, brand: str = "") -> Title:
     title = " ".join(title.split())
     name = (_device_name(title) if _is_device(title) else _plain_name(title)) or title
     known = {*BRANDS, *MAKERS, *fold(brand.lower()).split()[:1]}
-    if brand and known.isdisjoint(re.findall(r"[\w&']+", fold(name.lower()))) and brand.lower() not in name.lower():
+    if (
+        brand
+        and known.isdisjoint(re.findall(r"[\w&']+", fold(name.lower())))
+        and brand.lower() not in name.lower()
+    ):
         name = f"{brand} {name}"
     short = name if len(name) <= LONGEST_NAME else name[:LONGEST_NAME].rpartition(" ")[0] + "…"
     return Title(short, key_of(name))
@@ -65,7 +77,11 @@ def parse(title: str, brand: str = "") -> Title:
 def _is_device(title: str) -> bool:
     """A case is not sold by capacity and carrier, but a phone that is may come with a case."""
     is_surely = _CAPACITY.search(title) and _CARRIER.search(title)
-    main = _NOISE.split(title)[0] if is_surely else re.split(r"\b(?:with |w/|includes?)", title, flags=re.IGNORECASE)[0]
+    main = (
+        _NOISE.split(title)[0]
+        if is_surely
+        else re.split(r"\b(?:with |w/|includes?)", title, flags=re.IGNORECASE)[0]
+    )
     return bool(_DEVICE.search(title)) and not _ACCESSORY.search(main)
 
 
@@ -74,14 +90,18 @@ def _plain_name(title: str) -> str:
     first, *others = [part.strip() for part in _BREAK.split(title) if part.strip()] or [""]
     kept = [part for part in others if _VARIATION.sub("", part).strip(" /&")]
     color = next((m for m in _VARIATION.finditer(first) if m.end() == len(first)), None)
-    if color and re.search(r"\d\w*\+? (?:(?:ultra|pro|max|plus|fe|mini) )*$", first[: color.start()], re.IGNORECASE):
+    if color and re.search(
+        r"\d\w*\+? (?:(?:ultra|pro|max|plus|fe|mini) )*$", first[: color.start()], re.IGNORECASE
+    ):
         return ", ".join([first[: color.start()].strip(), *kept])
     return title if kept == others else ", ".join([first, *kept])
 
 
 def _device_name(title: str) -> str:
     words, rest = _head(title)
-    own = [word for word in words if word.lower() not in BRANDS and not _PART_NUMBER.fullmatch(word)]
+    own = [
+        word for word in words if word.lower() not in BRANDS and not _PART_NUMBER.fullmatch(word)
+    ]
     if own and (_PHONE.search(title) or any(map(str.isdigit, "".join(own)))):
         words = [word for word in words if not _PART_NUMBER.fullmatch(word)]
     if all(word.lower() in BRANDS for word in words):
@@ -95,7 +115,9 @@ def _head(title: str) -> tuple[list[str], str]:
     """The words before the specification begins, and all that follows them."""
     marked = _NUMBERED_PHONE.sub("\x00", _GENERATION.sub(",", title))
     marked = re.sub(r"(?<=\w)-(?=\d+ ?[gt]b)", ", ", marked, flags=re.IGNORECASE)
-    stops = sorted(match.span() for pattern in (_NOISE, _BREAK, _SCREEN) for match in pattern.finditer(marked))
+    stops = sorted(
+        match.span() for pattern in (_NOISE, _BREAK, _SCREEN) for match in pattern.finditer(marked)
+    )
     words: list[str] = []
     start = 0
     for stop, end in (*stops, (len(marked), len(marked))):
@@ -118,8 +140,12 @@ def _late_variants(words: list[str], rest: str) -> list[str]:
 
 def _details(title: str) -> list[str]:
     details = [f"Gen {match[1]}" for match in _GENERATION.finditer(title)][:1]
-    details += [m[0] for m in _YEAR.finditer(title) if not re.match(r" ?(?:x|mah|-\d)", title[m.end() :], re.IGNORECASE)
-                and not title[: m.start()].endswith(("-", "/"))][:1]
+    details += [
+        m[0]
+        for m in _YEAR.finditer(title)
+        if not re.match(r" ?(?:x|mah|-\d)", title[m.end() :], re.IGNORECASE)
+        and not title[: m.start()].endswith(("-", "/"))
+    ][:1]
     size = next((float(match[1]) for match in _SCREEN.finditer(title)), 0)
     if size > _LARGEST_PHONE and not re.search("phone", title, re.IGNORECASE):
         details.append(f"{size:g}-inch")

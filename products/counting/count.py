@@ -20,8 +20,14 @@ SPAM, COPY, OFF_TOPIC = "spam", "copy", "off-topic"
 def count(site: Site, texts: Sequence[Text], readings: Mapping[int, Reading]) -> None:
     """Replaces the texts' votes. Runs inside `writing()`."""
     ids = [text.pk for text in texts]
-    subjects, matcher, feature_of = Subjects((t.listing_id, t.thread_id) for t in texts), names.matcher(site), FeatureKeys()
-    linkers = {text.pk: Linker(matcher, subjects(text.listing_id, text.thread_id)) for text in texts}
+    subjects, matcher, feature_of = (
+        Subjects((t.listing_id, t.thread_id) for t in texts),
+        names.matcher(site),
+        FeatureKeys(),
+    )
+    linkers = {
+        text.pk: Linker(matcher, subjects(text.listing_id, text.thread_id)) for text in texts
+    }
     feature_of.prefetch(product for linker in linkers.values() for product in linker.at_hand)
     originals, support, corrections = _originals(texts), _support(texts), _corrections(ids)
     votes: list[tuple[Any, ...]] = []
@@ -31,9 +37,19 @@ def count(site: Site, texts: Sequence[Text], readings: Mapping[int, Reading]) ->
         if not text.method:
             ballots = [ballot._replace(value=FAILED) for ballot in ballots]
         ballots = _corrected(ballots, corrections[text.pk], feature_of)
-        left_out = {p: why for p in linker.at_hand if (why := _reason(text, reading, originals.get((text.copy_key, p))))}
+        left_out = {
+            p: why
+            for p in linker.at_hand
+            if (why := _reason(text, reading, originals.get((text.copy_key, p))))
+        }
         ballots += [Ballot(product, Kind.LEFT_OUT, why) for product, why in left_out.items()]
-        votes += _rows(text, ballots, left_out, weight(text.helpful, text.verified, support[text.identity]), site)
+        votes += _rows(
+            text,
+            ballots,
+            left_out,
+            weight(text.helpful, text.verified, support[text.identity]),
+            site,
+        )
     findings.save_mentions(texts, readings, linkers)
     ledger.replace_votes(site, ids, votes)
     Text.objects.filter(pk__in=ids).update(stage=Stage.DONE)
@@ -44,11 +60,15 @@ def _reason(text: Text, reading: Reading, original: str | None) -> str | None:
         return COPY
     if text.is_spam:
         return SPAM
-    is_chatter = text.thread_id and reading.grade and not reading.opinions and not reading.comparisons
+    is_chatter = (
+        text.thread_id and reading.grade and not reading.opinions and not reading.comparisons
+    )
     return OFF_TOPIC if is_chatter else None
 
 
-def _rows(text: Text, ballots: list[Ballot], left_out: dict[int, str], heft: float, site: Site) -> Iterator[tuple[Any, ...]]:
+def _rows(
+    text: Text, ballots: list[Ballot], left_out: dict[int, str], heft: float, site: Site
+) -> Iterator[tuple[Any, ...]]:
     month = text.date.year * 100 + text.date.month if text.date and not text.date_is_estimate else 0
     facets = month, text.language, text.source or ""
     filters = text.pk, text.date and text.date.isoformat(), bool(text.verified), heft
@@ -66,7 +86,11 @@ def _rows(text: Text, ballots: list[Ballot], left_out: dict[int, str], heft: flo
 def _originals(texts: Sequence[Text]) -> dict[tuple[int | None, int], str]:
     """Of a text's copies under one product, the one that counts. No order of imports changes which."""
     keys = {text.copy_key for text in texts if text.copy_key}
-    copies = list(Text.objects.filter(copy_key__in=keys).values_list("identity", "copy_key", "listing", "thread"))
+    copies = list(
+        Text.objects.filter(copy_key__in=keys).values_list(
+            "identity", "copy_key", "listing", "thread"
+        )
+    )
     subjects = Subjects((listing, thread) for _, _, listing, thread in copies)
     return {
         (key, product): identity
@@ -77,7 +101,9 @@ def _originals(texts: Sequence[Text]) -> dict[tuple[int | None, int], str]:
 
 def _support(texts: Sequence[Text]) -> Counter[str | None]:
     support: Counter[str | None] = Counter()
-    for parent, body in Text.objects.filter(parent__in=[t.identity for t in texts]).values_list("parent", "body"):
+    for parent, body in Text.objects.filter(parent__in=[t.identity for t in texts]).values_list(
+        "parent", "body"
+    ):
         support[parent] += stance(body)
     return support
 
@@ -89,15 +115,27 @@ def _corrections(ids: list[int]) -> dict[int, list[Correction]]:
     return found
 
 
-def _corrected(ballots: list[Ballot], corrections: list[Correction], feature_of: FeatureKeys) -> list[Ballot]:
+def _corrected(
+    ballots: list[Ballot], corrections: list[Correction], feature_of: FeatureKeys
+) -> list[Ballot]:
     for fix in corrections:
         stored = Product.objects.in_bulk([fix.product_id, fix.other])
-        product, other = (stored[pk].current.pk if pk in stored else 0 for pk in (fix.product_id, fix.other))
+        product, other = (
+            stored[pk].current.pk if pk in stored else 0 for pk in (fix.product_id, fix.other)
+        )
         if not product or product == other or bool(other) != bool(fix.other):
             continue
         feature = feature_of(product, fix.feature, "") or fix.feature
         kinds = {fix.kind, Kind.SWITCH} if fix.kind == Kind.WIN else {fix.kind}
-        ballots = [b for b in ballots if b.kind not in kinds or (b.product, b.feature, b.other) != (product, feature, other)]
+        ballots = [
+            b
+            for b in ballots
+            if b.kind not in kinds or (b.product, b.feature, b.other) != (product, feature, other)
+        ]
         if not fix.is_removal:
-            ballots.append(Ballot(product, fix.kind, feature, fix.value, other, (fix.start, fix.end), None, 100))
+            ballots.append(
+                Ballot(
+                    product, fix.kind, feature, fix.value, other, (fix.start, fix.end), None, 100
+                )
+            )
     return ballots

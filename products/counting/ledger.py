@@ -21,7 +21,18 @@ FACETS = ("month", "language", "source")
 _DECIDING = (*KEY, *FACETS, "excluded")
 COLUMNS = (
     *_DECIDING,
-    *("text_id", "date", "verified", "weight", "clarity", "start", "end", "target_start", "target_end", "born"),
+    *(
+        "text_id",
+        "date",
+        "verified",
+        "weight",
+        "clarity",
+        "start",
+        "end",
+        "target_start",
+        "target_end",
+        "born",
+    ),
 )
 
 
@@ -38,25 +49,34 @@ def total_keys(vote: Sequence[Any]) -> Iterator[TotalKey]:
 
 
 def _tally(votes: Iterable[Sequence[Any]]) -> Counter[TotalKey]:
-    return Counter(key for vote in votes if not vote[len(_DECIDING) - 1] for key in total_keys(vote))
+    return Counter(
+        key for vote in votes if not vote[len(_DECIDING) - 1] for key in total_keys(vote)
+    )
 
 
 def _stored(votes: QuerySet[Vote]) -> Counter[TotalKey]:
     tally: Counter[TotalKey] = Counter()
-    for *vote, count in votes.filter(excluded=False).values_list(*KEY, *FACETS).annotate(Count("pk")).order_by():
+    for *vote, count in (
+        votes.filter(excluded=False).values_list(*KEY, *FACETS).annotate(Count("pk")).order_by()
+    ):
         tally.update(dict.fromkeys(total_keys(vote), count))
     return tally
 
 
 def _adjust(published: Counter[TotalKey], upcoming: Counter[TotalKey]) -> None:
     """Takes how the counts of the published and of the next generation change."""
-    rows = [(*key, published[key], upcoming[key] - published[key]) for key in {*published, *upcoming}]
+    rows = [
+        (*key, published[key], upcoming[key] - published[key]) for key in {*published, *upcoming}
+    ]
     bulk.add(Total, KEY, ("count", "change"), sorted(row for row in rows if any(row[-2:])))
 
 
 def replace_votes(site: Site, text_ids: Collection[int], votes: Sequence[Sequence[Any]]) -> None:
     """`votes` hold the COLUMNS."""
-    upcoming, current = _tally(votes), Vote.objects.filter(text__in=text_ids).exclude(died__isnull=False)
+    upcoming, current = (
+        _tally(votes),
+        Vote.objects.filter(text__in=text_ids).exclude(died__isnull=False),
+    )
     if current.exists():
         upcoming.subtract(_stored(current))
         current.filter(born__gt=site.generation).delete()
@@ -87,9 +107,15 @@ def publish(site: Site) -> None:
 
 
 def _count_texts(products: Collection[int]) -> None:
-    texts = Total.objects.filter(product=OuterRef("pk"), kind=Kind.TEXT).values("product").annotate(n=Sum("count"))
+    texts = (
+        Total.objects.filter(product=OuterRef("pk"), kind=Kind.TEXT)
+        .values("product")
+        .annotate(n=Sum("count"))
+    )
     for ids in bulk.batched(products, 500):
-        Product.objects.filter(pk__in=ids).update(text_count=Coalesce(Subquery(texts.values("n")), 0))
+        Product.objects.filter(pk__in=ids).update(
+            text_count=Coalesce(Subquery(texts.values("n")), 0)
+        )
 
 
 def rebuild(site: Site, product: int) -> None:

@@ -14,7 +14,9 @@ class Subjects:
         listings = Listing.objects.filter(pk__in={listing for listing, _ in places if listing})
         self._of_listing = dict(listings.values_list("pk", "product"))
         self._of_thread: dict[int | None, set[int]] = defaultdict(set)
-        links = Thread.listings.through.objects.filter(thread__in={thread for _, thread in places if thread})
+        links = Thread.listings.through.objects.filter(
+            thread__in={thread for _, thread in places if thread}
+        )
         for thread, product in links.values_list("thread", "listing__product"):
             self._of_thread[thread].add(product)
 
@@ -30,7 +32,9 @@ class FeatureKeys:
         self._tables: dict[int, tuple[dict[str, str], dict[str, str]]] = {}
 
     def prefetch(self, products: Iterable[int]) -> None:
-        self._categories |= Product.objects.filter(pk__in=set(products)).values_list("pk", "category")
+        self._categories |= Product.objects.filter(pk__in=set(products)).values_list(
+            "pk", "category"
+        )
 
     def __call__(self, product: int, feature: str | None, term: str) -> str | None:
         if product not in self._categories:

@@ -19,7 +19,9 @@ from products.imports.survey import Survey
 from products.models.catalog import NAME_LENGTH
 
 LONG_TEXT_WORDS = 15
-_NOBODY = re.compile(r"(?:amazon|kindle|a kindle|daraz|verified) (?:customer|user|buyer)|a google user|anonymous|customer|guest|cliente de amazon|عميل امازون|مجهول|\[deleted\]")
+_NOBODY = re.compile(
+    r"(?:amazon|kindle|a kindle|daraz|verified) (?:customer|user|buyer)|a google user|anonymous|customer|guest|cliente de amazon|عميل امازون|مجهول|\[deleted\]"
+)
 _WORD = re.compile(r"[^\W_]+")
 _NO_PARENT = {"root", "0"}
 
@@ -39,7 +41,11 @@ class Entry:
 
 def writer_hash(salt: str, name: str) -> str | None:
     name = " ".join(fold(name.lower()).split())
-    return None if not name or _NOBODY.fullmatch(name) else hmac.digest(salt.encode(), name.encode(), "sha256").hex()[:32]
+    return (
+        None
+        if not name or _NOBODY.fullmatch(name)
+        else hmac.digest(salt.encode(), name.encode(), "sha256").hex()[:32]
+    )
 
 
 def normalized(body: str) -> list[str]:
@@ -65,7 +71,10 @@ def _link(cell: str) -> str:
 def _named(name: str, category: str) -> Offer:
     """--product may give a product's alias, slug or listing id."""
     product = names.exactly(name)
-    return Offer(title=product.name if product and titles.parse(name).key != product.key else name, category=category)
+    return Offer(
+        title=product.name if product and titles.parse(name).key != product.key else name,
+        category=category,
+    )
 
 
 class Entries:
@@ -80,7 +89,11 @@ class Entries:
         cells = row.cells
         category = self.options.category or cells.get("category", "")
         if "products" in cells:
-            return tuple(Offer(title=name.strip(), category=category) for name in re.split(r"[\n;|]", cells["products"]) if name.strip())
+            return tuple(
+                Offer(title=name.strip(), category=category)
+                for name in re.split(r"[\n;|]", cells["products"])
+                if name.strip()
+            )
         shop_id = cells.get("listing", "")
         title = self.survey.titles.get(shop_id) or cells.get("product", "")
         if len(shop_id) > NAME_LENGTH - 10 or len(title) > 1000:
@@ -90,13 +103,26 @@ class Entries:
         if not title and not shop_id:
             raise ValueError("It names no product.")
         is_unreliable = row.layout.titles_are_unreliable
-        title = title.partition(",,,")[0] if is_unreliable else title or (self.given[0].title if self.given else "")
-        details = cells.get("brand", "")[:100], category, _link(cells.get("listing_url", "")), cells.get("price", "")[:40]
+        title = (
+            title.partition(",,,")[0]
+            if is_unreliable
+            else title or (self.given[0].title if self.given else "")
+        )
+        details = (
+            cells.get("brand", "")[:100],
+            category,
+            _link(cells.get("listing_url", "")),
+            cells.get("price", "")[:40],
+        )
         return (Offer(shop_id, values.prose(title), *details, is_unreliable and bool(shop_id)),)
 
     def writer(self, row: Row) -> str | None:
         given = row.cells.get("writer_hash", "")
-        return given if re.fullmatch(r"[\da-f]{32}", given) else writer_hash(self.salt, row.cells.get("writer", ""))
+        return (
+            given
+            if re.fullmatch(r"[\da-f]{32}", given)
+            else writer_hash(self.salt, row.cells.get("writer", ""))
+        )
 
     def __call__(self, row: Row) -> Entry:
         """Raises ValueError with the reason to reject the row."""
@@ -106,24 +132,36 @@ class Entries:
         supplied = self._words(cells) | self._details(row)
         offers, video_id = self.offers(row), cells.get("video", "")
         own_id = cells.get("id", "")
-        parent_id = cells.get("parent", "") or (own_id.rpartition(".")[0] if layout.parent_is_in_id else "")
+        parent_id = cells.get("parent", "") or (
+            own_id.rpartition(".")[0] if layout.parent_is_in_id else ""
+        )
         is_reply = bool(parent_id) and parent_id not in _NO_PARENT
         is_in_thread = layout.are_comments or bool(video_id) or len(offers) > 1
         scope = video_id or " ".join(sorted(offer.scope for offer in offers))
         words = normalized(supplied["body"])
         is_long = len(words) >= LONG_TEXT_WORDS
         supplied |= {
-            "is_comment": is_in_thread or is_reply or cells.get("kind", "").lower() in {"comment", "reply"},
+            "is_comment": is_in_thread
+            or is_reply
+            or cells.get("kind", "").lower() in {"comment", "reply"},
             "parent": _by_id(parent_id, scope) if is_reply else None,
             "copy_key": copy_key(*words) if is_long else None,
         }
-        identity = _by_id(own_id, scope) if own_id else self._by_content(scope, words, supplied, is_long)
+        identity = (
+            _by_id(own_id, scope) if own_id else self._by_content(scope, words, supplied, is_long)
+        )
         markers = identity, supplied["writer"], words_marker(words) if is_long else None
-        return Entry(identity, offers, video_id, is_in_thread, supplied, tuple(filter(None, markers)))
+        return Entry(
+            identity, offers, video_id, is_in_thread, supplied, tuple(filter(None, markers))
+        )
 
     def _words(self, cells: dict[str, str]) -> dict[str, Any]:
         title, glued_stars = values.title_and_stars(values.prose(cells.get("title", "")))
-        body = values.prose(cells["text"]) if "text" in cells else values.prose(cells.get("html", ""), is_html=True)
+        body = (
+            values.prose(cells["text"])
+            if "text" in cells
+            else values.prose(cells.get("html", ""), is_html=True)
+        )
         if not body:
             title, body = "", title
         if not body:
@@ -134,22 +172,31 @@ class Entries:
         scale = values.rating(cells["best"])[0] if "best" in cells else self.survey.scale
         # Shops make a title of the text's first words where the writer gave none.
         is_echo = body.startswith(title.removesuffix("...").removesuffix("…").strip())
-        return {"title": None if is_echo else title, "body": body, "stars": values.stars(rating, scale or 5) if rating else None}
+        return {
+            "title": None if is_echo else title,
+            "body": body,
+            "stars": values.stars(rating, scale or 5) if rating else None,
+        }
 
     def _details(self, row: Row) -> dict[str, Any]:
         cells = row.cells
-        day, is_estimate = values.day(cells["date"], self.survey.date_order) if "date" in cells else (None, None)
+        day, is_estimate = (
+            values.day(cells["date"], self.survey.date_order) if "date" in cells else (None, None)
+        )
         return {
             "date": day,
             "date_is_estimate": day and (is_estimate or row.layout.dates_are_estimates),
             "writer": self.writer(row),
             "verified": values.truth(cells["verified"]) if "verified" in cells else None,
             "helpful": values.votes(cells["helpful"]) if "helpful" in cells else None,
-            "source": (self.options.source or cells.get("source") or row.layout.source)[:60] or None,
+            "source": (self.options.source or cells.get("source") or row.layout.source)[:60]
+            or None,
             "url": _link(cells["url"]) or None if "url" in cells else None,
         }
 
-    def _by_content(self, scope: str, words: list[str], supplied: dict[str, Any], is_long: bool) -> str:
+    def _by_content(
+        self, scope: str, words: list[str], supplied: dict[str, Any], is_long: bool
+    ) -> str:
         if supplied["writer"]:
             return digest("writer", scope, supplied["writer"], *words)
         identity = digest("text", scope, f"{supplied['stars'] or 0:g}", *words)

@@ -23,13 +23,27 @@ def _erase(which: Q, writer: str | None) -> Job:
         copied = Text.objects.filter(which, copy_key__isnull=False).values("copy_key")
         texts = list(Text.objects.filter(which | Q(copy_key__in=copied)))
         ids = [text.pk for text in texts]
-        long_ones = (words for text in texts if len(words := normalized(text.body)) >= LONG_TEXT_WORDS)
-        markers = {*(text.identity for text in texts), *map(words_marker, long_ones), *filter(None, [writer])}
-        Erasure.objects.bulk_create((Erasure(marker=marker) for marker in markers), ignore_conflicts=True)
-        quoted = Q(cells__text__in=[text.body for text in texts]) | (Q(cells__writer_hash=writer) if writer else Q())
+        long_ones = (
+            words for text in texts if len(words := normalized(text.body)) >= LONG_TEXT_WORDS
+        )
+        markers = {
+            *(text.identity for text in texts),
+            *map(words_marker, long_ones),
+            *filter(None, [writer]),
+        }
+        Erasure.objects.bulk_create(
+            (Erasure(marker=marker) for marker in markers), ignore_conflicts=True
+        )
+        quoted = Q(cells__text__in=[text.body for text in texts]) | (
+            Q(cells__writer_hash=writer) if writer else Q()
+        )
         Reject.objects.filter(quoted).update(cells={})
         products = set(Vote.objects.filter(text__in=ids).values_list("product", flat=True))
-        reports = [pk for pk, covered in Report.objects.values_list("pk", "product_ids") if products.intersection(covered)]
+        reports = [
+            pk
+            for pk, covered in Report.objects.values_list("pk", "product_ids")
+            if products.intersection(covered)
+        ]
         removal.delete(site, ids)
         scrubs = [(queue.Step.REPORT, {"report": pk, "erased": ids}) for pk in reports]
         job = queue.create("Erase texts", [*scrubs, (queue.Step.SETTLE, {})])

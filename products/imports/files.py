@@ -60,12 +60,16 @@ def damage_explained() -> Iterator[None]:
     except (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile) as error:
         raise InputError(f"The archive is cut short or damaged ({error}).") from error
     except UnicodeError as error:
-        raise InputError(f"The file is cut short, or mixes encodings ({error}). Save it as UTF-8.") from error
+        raise InputError(
+            f"The file is cut short, or mixes encodings ({error}). Save it as UTF-8."
+        ) from error
 
 
 def check_size(size: int) -> None:
     if size > limits.FILE_BYTES:
-        raise InputError(f"The file is larger than {limits.FILE_BYTES // limits.GB} GB. Split it, or compress it.")
+        raise InputError(
+            f"The file is larger than {limits.FILE_BYTES // limits.GB} GB. Split it, or compress it."
+        )
 
 
 def documents(file: IO[bytes]) -> list[Document]:
@@ -75,7 +79,11 @@ def documents(file: IO[bytes]) -> list[Document]:
     magic = plain().read(4)
     if magic.startswith(b"\x1f\x8b"):
         return [_document("", lambda: gzip.GzipFile(fileobj=plain()), size)]  # type: ignore[arg-type, return-value]
-    return _members(zipfile.ZipFile(file), plain) if magic.startswith(b"PK\x03\x04") else [_document("", plain, size)]
+    return (
+        _members(zipfile.ZipFile(file), plain)
+        if magic.startswith(b"PK\x03\x04")
+        else [_document("", plain, size)]
+    )
 
 
 def _members(archive: zipfile.ZipFile, whole: Callable[[], IO[bytes]]) -> list[Document]:
@@ -83,17 +91,26 @@ def _members(archive: zipfile.ZipFile, whole: Callable[[], IO[bytes]]) -> list[D
     is_workbook = "xl/workbook.xml" in archive.namelist()
     most = limits.WORKBOOK_UNPACKED_BYTES if is_workbook else limits.UNPACKED_BYTES
     if sum(entry.file_size for entry in entries) > most:
-        raise InputError(f"The file unpacks to more than {most / limits.GB:g} GB. Split it, or save it as CSV.")
+        raise InputError(
+            f"The file unpacks to more than {most / limits.GB:g} GB. Split it, or save it as CSV."
+        )
     if is_workbook:
         return [Document("", whole, None)]
     paths = {entry: PurePosixPath(entry.filename) for entry in entries}
-    tables = [e for e, path in paths.items() if path.suffix.lower() in _TABLES and path.name[0] != "."]
+    tables = [
+        e for e, path in paths.items() if path.suffix.lower() in _TABLES and path.name[0] != "."
+    ]
     tables = [entry for entry in tables if paths[entry].stem.lower() not in {"readme", "license"}]
     if not 0 < len(tables) <= limits.ARCHIVE_MEMBERS:
-        raise InputError(f"A zip file must hold from 1 to {limits.ARCHIVE_MEMBERS} CSV, TSV, JSON or XLSX files.")
+        raise InputError(
+            f"A zip file must hold from 1 to {limits.ARCHIVE_MEMBERS} CSV, TSV, JSON or XLSX files."
+        )
     if any(entry.flag_bits & 1 for entry in tables):
         raise InputError("The zip file has a password. Unpack it first.")
-    return [_document(entry.filename, partial(archive.open, entry), entry.compress_size) for entry in tables]
+    return [
+        _document(entry.filename, partial(archive.open, entry), entry.compress_size)
+        for entry in tables
+    ]
 
 
 def _document(name: str, open_: Callable[[], IO[bytes]], packed: int) -> Document:
@@ -104,15 +121,25 @@ def _document(name: str, open_: Callable[[], IO[bytes]], packed: int) -> Documen
             return _packed_workbook(name, block + stream.read(limits.WORKBOOK_UNPACKED_BYTES // 4))
         size += len(block)
         if size > min(limits.UNPACKED_BYTES, max(packed, _BLOCK // 16) * limits.PACKING_RATIO):
-            raise InputError(f"The file unpacks to over {limits.UNPACKED_BYTES // limits.GB} GB or {limits.PACKING_RATIO} times its size.")
+            raise InputError(
+                f"The file unpacks to over {limits.UNPACKED_BYTES // limits.GB} GB or {limits.PACKING_RATIO} times its size."
+            )
         if not sample or (sample.isascii() and not block.isascii()):
             sample = _CUT_CHARACTER.sub(b"", block) if len(block) == _BLOCK else block
     if not sample.strip(b" \t\r\n\xef\xbb\xbf"):
         raise InputError(f"{name or 'The file'} is empty.")
     if sample.startswith(_OLD_WORKBOOK):
-        raise InputError("This is an old .xls workbook, or one with a password. Save it as .xlsx or CSV.")
-    match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=0.9, preemptive_behaviour=False).best()
-    if not match or sample.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff")) or _is_binary(str(match)[:4000]):
+        raise InputError(
+            "This is an old .xls workbook, or one with a password. Save it as .xlsx or CSV."
+        )
+    match = from_bytes(
+        sample, cp_isolation=_ENCODINGS, threshold=0.9, preemptive_behaviour=False
+    ).best()
+    if (
+        not match
+        or sample.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff"))
+        or _is_binary(str(match)[:4000])
+    ):
         raise InputError(f"{name or 'The file'} is binary, not CSV, TSV, JSON or XLSX.")
     return Document(name, open_, "utf-8-sig" if match.encoding == "utf_8" else match.encoding)
 

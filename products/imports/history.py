@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from django.db.models import Q
 from django.utils import timezone
 
 from products.catalog import names
@@ -22,10 +21,15 @@ def undo(source: Import) -> Job:
         if source.job:
             queue.cancel(source.job)
             source.job.chunks.all().delete()
-        if source.is_dry_run or not Import.objects.filter(pk=source.pk, undone_at=None).update(undone_at=timezone.now()):
+        if source.is_dry_run or not Import.objects.filter(pk=source.pk, undone_at=None).update(
+            undone_at=timezone.now()
+        ):
             raise InputError("That import has stored nothing that could be undone.")
         source.rejects.all().delete()
-        job = queue.create(f"Undo {source.name}", [(queue.Step.UNDO, {"import": source.pk}), (queue.Step.SETTLE, {})])
+        job = queue.create(
+            f"Undo {source.name}",
+            [(queue.Step.UNDO, {"import": source.pk}), (queue.Step.SETTLE, {})],
+        )
     loading.discard_file(source)
     return job
 
@@ -48,8 +52,12 @@ def run(lease: Lease) -> None:
 def _drop_empty(site: Site, listings: set[int]) -> None:
     """A product with no text left would still claim its name's mentions."""
     # What a remaining supply says of a text's place must stay restorable.
-    moves = Supply.objects.filter(differences__has_any_keys=["listing_id", "thread_id"]).values_list("differences", flat=True)
-    wanted = {name: {move.get(name) for move in moves} - {None} for name in ("listing_id", "thread_id")}
+    moves = Supply.objects.filter(
+        differences__has_any_keys=["listing_id", "thread_id"]
+    ).values_list("differences", flat=True)
+    wanted = {
+        name: {move.get(name) for move in moves} - {None} for name in ("listing_id", "thread_id")
+    }
     Thread.objects.filter(texts=None).exclude(pk__in=wanted["thread_id"]).delete()
     empty = Listing.objects.filter(pk__in=listings - wanted["listing_id"], texts=None, threads=None)
     products = set(empty.values_list("product", flat=True))
@@ -66,5 +74,5 @@ def _drop_empty(site: Site, listings: set[int]) -> None:
 def drop_stale_uploads() -> None:
     """Those of imports that were never started, or failed and were not resumed."""
     old = Import.objects.exclude(file="").filter(created_at__lt=timezone.now() - UPLOAD_LIFE)
-    for source in old.filter(Q(job=None) | ~Q(job__state__in=Job.ACTIVE)):
+    for source in old.exclude(job__state__in=Job.ACTIVE):
         loading.discard_file(source)

@@ -12,7 +12,10 @@ from opinions.languages.arabic import fold
 
 _DATA = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text("utf-8"))
 # Columns under these say what they would say alone: "reviews.text" is the text.
-_WRAPPERS = re.compile(r"^(?:(?:reviews?|review_?rating|snippet|data|node|attributes|comment|top_?level_?comment)\.)+", re.IGNORECASE)
+_WRAPPERS = re.compile(
+    r"^(?:(?:reviews?|review_?rating|snippet|data|node|attributes|comment|top_?level_?comment)\.)+",
+    re.IGNORECASE,
+)
 _REMARK = re.compile(r"\s*[(\[].*[)\]]\s*$")
 PRODUCT_FIELDS = ("listing", "product", "brand", "category", "listing_url", "price")
 
@@ -77,7 +80,9 @@ def shape_of(headers: tuple[str, ...], mapping: tuple[tuple[str, str], ...] = ()
     fields = {}
     for name, columns in (FIELDS | chosen).items():
         free = [header for header in headers if name in answers or plain(header) not in taken]
-        if found := tuple(dict.fromkeys(h for column in columns for h in free if column in spellings[h])):
+        if found := tuple(
+            dict.fromkeys(h for column in columns for h in free if column in spellings[h])
+        ):
             fields[name] = found
     return Shape(layout, _only_the_review(fields))
 
@@ -85,6 +90,10 @@ def shape_of(headers: tuple[str, ...], mapping: tuple[tuple[str, str], ...] = ()
 def _only_the_review(fields: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
     """A product's "description" never stands in for an empty review, nor a count of "comments"."""
     text = fields.get("text", ())[:1]
-    if text and plain(text[0]) == "description" and fields.keys().isdisjoint({"stars", "writer", "date"}):
+    if (
+        text
+        and plain(text[0]) == "description"
+        and fields.keys().isdisjoint({"stars", "writer", "date"})
+    ):
         return {name: headers for name, headers in fields.items() if name != "text"}
     return fields | {"text": text} if text else fields

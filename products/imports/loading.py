@@ -39,7 +39,9 @@ def receive(file: IO[bytes], name: str, options: Options, is_sample: bool = Fals
 
 @transaction.atomic
 def start(source: Import, dry_run: bool = False, owner: User | None = None) -> Job:
-    steps = [(queue.Step.READ, {"import": source.pk})] + ([] if dry_run else [(queue.Step.SETTLE, {})])
+    steps = [(queue.Step.READ, {"import": source.pk})] + (
+        [] if dry_run else [(queue.Step.SETTLE, {})]
+    )
     source.job = queue.create(f"{'Try' if dry_run else 'Import'} {source.name}", steps, owner)
     source.is_dry_run, source.total = dry_run, None
     for outcome in OUTCOMES:
@@ -52,7 +54,9 @@ def start(source: Import, dry_run: bool = False, owner: User | None = None) -> J
 def run(lease: Lease) -> None:
     source = Import.objects.get(pk=lease.payload["import"])
     if not source.file or not source.file.storage.exists(source.file.name):
-        raise InputError("The uploaded file is no longer kept. Load it again: nothing will count twice.")
+        raise InputError(
+            "The uploaded file is no longer kept. Load it again: nothing will count twice."
+        )
     try:
         with source.file.open("rb") as file:
             _Loader(lease, source, Crawl(file.file)).load()
@@ -62,9 +66,9 @@ def run(lease: Lease) -> None:
     except InputError:
         discard_file(source)
         raise
-    with lease.committing(done=True):
-        if not source.is_dry_run:
-            transaction.on_commit(lambda: discard_file(source))
+    lease.finish()
+    if not source.is_dry_run:
+        discard_file(source)
 
 
 def discard_file(source: Import) -> None:
@@ -86,7 +90,9 @@ class _Loader:
             self._begin(surveys)
         # A resumed import reads its file from the start, to count occurrences as it did before.
         done = 0 if self.source.is_dry_run else self.source.read
-        counts = Counter(dict.fromkeys(OUTCOMES, 0) if self.source.is_dry_run else self.source.counts)
+        counts = Counter(
+            dict.fromkeys(OUTCOMES, 0) if self.source.is_dry_run else self.source.counts
+        )
         for found in surveys:
             entries = Entries(found, self.options, self.salt)
             rows = self.crawl.rows(found.document, found.columns)
@@ -101,18 +107,32 @@ class _Loader:
         for found in surveys:
             self._check_ids(found)
         with self.lease.committing():
-            Import.objects.filter(pk=self.source.pk).update(total=sum(found.rows for found in surveys))
+            Import.objects.filter(pk=self.source.pk).update(
+                total=sum(found.rows for found in surveys)
+            )
             for found in surveys if self.options.columns and not self.source.is_dry_run else ():
-                ColumnMapping.objects.update_or_create(headers=found.key, defaults={"columns": found.answers})
+                ColumnMapping.objects.update_or_create(
+                    headers=found.key, defaults={"columns": found.answers}
+                )
 
     def _check_ids(self, found: Survey) -> None:
         """Row numbers under "id" would make this week's reviews overwrite last week's."""
-        rows = [row for row in islice(self.crawl.rows(found.document, found.columns), 200) if row.cells.get("id", "").isdigit()]
+        rows = [
+            row
+            for row in islice(self.crawl.rows(found.document, found.columns), 200)
+            if row.cells.get("id", "").isdigit()
+        ]
         if "id" in found.answers or found.is_product_file:
             return
-        entries = {e.identity: e for e in self._parsed(Entries(found, self.options, self.salt), iter(rows)) if isinstance(e, Entry)}
+        entries = {
+            e.identity: e
+            for e in self._parsed(Entries(found, self.options, self.salt), iter(rows))
+            if isinstance(e, Entry)
+        }
         stored = versions.stored(identity__in=list(entries))
-        unlike = sum(not _overlap(text["body"], entries[text["identity"]].values["body"]) for text in stored)
+        unlike = sum(
+            not _overlap(text["body"], entries[text["identity"]].values["body"]) for text in stored
+        )
         if unlike >= max(3, 0.7 * len(stored)):
             raise QuestionError(
                 "The ids in this file are those of stored reviews with quite other texts. If they are row numbers, "
@@ -127,20 +147,34 @@ class _Loader:
             except ValueError as error:
                 yield rejects.of(row, str(error), entries)
 
-    def _store(self, found: Survey, entries: Entries, rows: list[Row], counts: Counter[str]) -> None:
+    def _store(
+        self, found: Survey, entries: Entries, rows: list[Row], counts: Counter[str]
+    ) -> None:
         source = self.source
         parsed = [] if found.is_product_file else list(self._parsed(entries, iter(rows)))
         with self.lease.committing() as site:
             shelf = Shelf(site, source.is_sample, source.is_dry_run)
-            refused = self._products(rows, entries, shelf, counts) if found.is_product_file else self._texts(rows, parsed, shelf, counts)
+            refused = (
+                self._products(rows, entries, shelf, counts)
+                if found.is_product_file
+                else self._texts(rows, parsed, shelf, counts)
+            )
             for reject in refused:
                 reject.source = source
-                reject.reason = f"{found.document.name}: {reject.reason}" if found.document.name else reject.reason
+                reject.reason = (
+                    f"{found.document.name}: {reject.reason}"
+                    if found.document.name
+                    else reject.reason
+                )
             Reject.objects.bulk_create(refused)
             counts["rejected"] += len(refused)
-            Import.objects.filter(pk=source.pk).update(**{outcome: counts[outcome] for outcome in OUTCOMES})
+            Import.objects.filter(pk=source.pk).update(
+                **{outcome: counts[outcome] for outcome in OUTCOMES}
+            )
 
-    def _texts(self, rows: list[Row], parsed: list[Entry | Reject], shelf: Shelf, counts: Counter[str]) -> list[Reject]:
+    def _texts(
+        self, rows: list[Row], parsed: list[Entry | Reject], shelf: Shelf, counts: Counter[str]
+    ) -> list[Reject]:
         erased = store.erased([entry for entry in parsed if isinstance(entry, Entry)])
         kept, refused = [], []
         for row, entry in zip(rows, parsed, strict=True):
@@ -155,7 +189,9 @@ class _Loader:
         return rejects.without_erased_writers(refused)
 
     @staticmethod
-    def _products(rows: list[Row], entries: Entries, shelf: Shelf, counts: Counter[str]) -> list[Reject]:
+    def _products(
+        rows: list[Row], entries: Entries, shelf: Shelf, counts: Counter[str]
+    ) -> list[Reject]:
         refused = []
         for row in rows:
             try:

@@ -2,6 +2,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from products.errors import InputError
+from products.imports.values import string
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,34 @@ class Options:
     columns: dict[str, str] = field(default_factory=dict)
     date_order: str = ""
     scale: float | None = None
+
+    @classmethod
+    def of(
+        cls,
+        products: list[str],
+        category: str,
+        source: str,
+        pairs: list[str],
+        date_order: str,
+        scale: float | None,
+    ) -> "Options":
+        """From a command line or a request, where each column is given as FIELD=COLUMN."""
+        if any("=" not in pair for pair in pairs):
+            raise InputError("Write each mapping as FIELD=COLUMN, such as text=Remarks.")
+        if scale is not None and not 1 <= scale <= 1000:
+            raise InputError("The scale must be from 1 to 1000.")
+        columns = {
+            name.strip(): string(header)
+            for name, _, header in (pair.partition("=") for pair in pairs)
+        }
+        return cls(
+            list(filter(None, map(string, products))),
+            string(category),
+            string(source),
+            columns,
+            date_order,
+            scale,
+        )
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

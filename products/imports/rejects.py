@@ -20,12 +20,16 @@ HEADERS = {
 
 def of(row: Row, reason: str, entries: Entries) -> Reject:
     """The row, with what its file and its import said of all rows."""
-    cells = {name: row.cells[name][: limits.TEXT_CHARACTERS] for name in HEADERS if name in row.cells}
+    cells = {
+        name: row.cells[name][: limits.TEXT_CHARACTERS] for name in HEADERS if name in row.cells
+    }
     fields = shape_of(row.headers, tuple(entries.survey.columns.items())).fields
     if row.fault and "writer" in fields:
         # Its cells have slipped, so the writer's name may stand in any later column.
         first = min(map(row.headers.index, fields["writer"]))
-        cells = {name: cell for name, cell in cells.items() if row.headers.index(fields[name][0]) < first}
+        cells = {
+            name: cell for name, cell in cells.items() if row.headers.index(fields[name][0]) < first
+        }
     else:
         cells["writer_hash"] = entries.writer(row) or ""
     options, survey = entries.options, entries.survey
@@ -37,7 +41,9 @@ def of(row: Row, reason: str, entries: Entries) -> Reject:
         "source": options.source or row.layout.source,
         "best": f"{survey.scale:g}" if "stars" in cells else "",
     }
-    return Reject(row=row.number, reason=reason, cells={k: v for k, v in (given | cells).items() if v})
+    return Reject(
+        row=row.number, reason=reason, cells={k: v for k, v in (given | cells).items() if v}
+    )
 
 
 def erased(row: Row) -> Reject:

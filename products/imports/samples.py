@@ -17,9 +17,17 @@ def load() -> list[Job]:
     jobs = []
     for path in sorted(FOLDER.glob("*.jsonl")):
         with path.open("rb") as file:
-            jobs.append(loading.start(loading.receive(file, f"Sample {path.stem}", Options(source="Samples"), is_sample=True)))
+            jobs.append(
+                loading.start(
+                    loading.receive(
+                        file, f"Sample {path.stem}", Options(source="Samples"), is_sample=True
+                    )
+                )
+            )
     return jobs
 
 
 def remove() -> list[Job]:
-    return [history.undo(source) for source in Import.objects.filter(is_sample=True, undone_at=None)]
+    return [
+        history.undo(source) for source in Import.objects.filter(is_sample=True, undone_at=None)
+    ]

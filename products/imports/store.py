@@ -45,19 +45,36 @@ class Sorter:
         result = Sorted()
         firsts = [entry for entry in entries if not self.is_repeat(entry)]
         result.counts["duplicate"] = len(entries) - len(firsts)
-        stored = {text["identity"]: text for text in versions.stored(identity__in=[e.identity for e in firsts])}
-        copies = _stored_copies({e.values["copy_key"] for e in firsts if e.identity not in stored} - {None})
+        stored = {
+            text["identity"]: text
+            for text in versions.stored(identity__in=[e.identity for e in firsts])
+        }
+        copies = _stored_copies(
+            {e.values["copy_key"] for e in firsts if e.identity not in stored} - {None}
+        )
         batch_copies = self.unstored_copies if shelf.dry_run else set()
         for entry in firsts:
             place = shelf.place(entry.offers, entry.video_id, entry.is_in_thread)
             values = entry.values | {"listing_id": place.listing, "thread_id": place.thread}
             if current := stored.get(entry.identity):
                 result.known.append((current, values))
-                result.counts["updated" if versions.differences(versions.merged(current, values), current) else "unchanged"] += 1
+                result.counts[
+                    "updated"
+                    if versions.differences(versions.merged(current, values), current)
+                    else "unchanged"
+                ] += 1
                 continue
-            keys = {hash((values["copy_key"], product)) for product in place.products if values["copy_key"]}
+            keys = {
+                hash((values["copy_key"], product))
+                for product in place.products
+                if values["copy_key"]
+            }
             result.copied |= {values["copy_key"]} if keys & copies else set()
-            result.counts["duplicate" if keys and all(k in copies or k in batch_copies for k in keys) else "new"] += 1
+            result.counts[
+                "duplicate"
+                if keys and all(k in copies or k in batch_copies for k in keys)
+                else "new"
+            ] += 1
             result.new[entry.identity] = values
             batch_copies |= keys
         return result
@@ -66,20 +83,35 @@ class Sorter:
 def _stored_copies(keys: set[int]) -> set[int]:
     rows = list(Text.objects.filter(copy_key__in=keys).values_list("copy_key", "listing", "thread"))
     subjects = Subjects((listing, thread) for _, listing, thread in rows)
-    return {hash((key, product)) for key, listing, thread in rows for product in subjects(listing, thread)}
+    return {
+        hash((key, product))
+        for key, listing, thread in rows
+        for product in subjects(listing, thread)
+    }
 
 
 def write(site: Site, source: Import, batch: Sorted) -> list[int]:
     """Returns the texts that are now waiting for analysis or counting. Runs inside `writing()`."""
     Text.objects.filter(copy_key__in=batch.copied).count_again()
-    Text.objects.filter(identity__in={values["parent"] for values in batch.new.values()} - {None}).count_again()
+    Text.objects.filter(
+        identity__in={values["parent"] for values in batch.new.values()} - {None}
+    ).count_again()
     last = Text.objects.order_by("pk").values_list("pk", flat=True).last() or 0
-    rows = [(identity, *versions.as_row(values), *_UNREAD.values()) for identity, values in batch.new.items()]
+    rows = [
+        (identity, *versions.as_row(values), *_UNREAD.values())
+        for identity, values in batch.new.items()
+    ]
     bulk.insert(Text, ("identity", *SUPPLIED, *_UNREAD), rows)
     new_ids = list(Text.objects.filter(pk__gt=last).values_list("pk", flat=True))
     json = Supply._meta.get_field("differences")
     given = [(current, versions.differences(values, current)) for current, values in batch.known]
-    supplies = [(source.pk, current["id"], found and bulk.prepared(json, found)) for current, found in given]
-    bulk.insert(Supply, ("source_id", "text_id", "differences"), supplies + [(source.pk, pk, None) for pk in new_ids])
+    supplies = [
+        (source.pk, current["id"], found and bulk.prepared(json, found)) for current, found in given
+    ]
+    bulk.insert(
+        Supply,
+        ("source_id", "text_id", "differences"),
+        supplies + [(source.pk, pk, None) for pk in new_ids],
+    )
     differing = [current for current, found in given if found]
     return new_ids + (versions.refold(site, differing) if differing else [])

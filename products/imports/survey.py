@@ -51,18 +51,28 @@ def survey(crawl: Crawl, document: Document, options: Options) -> Survey:
     sample = list(islice(crawl.rows(document, columns), _SAMPLED_ROWS))
     if not sample:
         raise InputError(f"{document.name or 'The file'} has no rows.")
-    headers = tuple(dict.fromkeys((*headers, *(header for row in sample for header in row.headers if header))))
+    headers = tuple(
+        dict.fromkeys((*headers, *(header for row in sample for header in row.headers if header)))
+    )
     _check_answers(options.columns, headers)
-    fields = {name: found for row in reversed(sample) for name, found in shape_of(row.headers, tuple(columns.items())).fields.items()}
+    fields = {
+        name: found
+        for row in reversed(sample)
+        for name, found in shape_of(row.headers, tuple(columns.items())).fields.items()
+    }
     is_product_file = _is_product_file(fields, sample, headers)
-    columns = (_as_product_file(fields) if is_product_file else _inferred(fields, sample, options)) | columns
+    columns = (
+        _as_product_file(fields) if is_product_file else _inferred(fields, sample, options)
+    ) | columns
     ratings: Counter[str] = Counter()
     dates: set[tuple[int, int, int]] = set()
     titles: dict[str, Counter[str]] = defaultdict(Counter)
     count, names_products = 0, bool(options.products)
     for count, row in enumerate(crawl.rows(document, columns), 1):  # noqa: B007
         cells = row.cells
-        names_products = names_products or not cells.keys().isdisjoint({"listing", "product", "products"})
+        names_products = names_products or not cells.keys().isdisjoint(
+            {"listing", "product", "products"}
+        )
         if "stars" in cells and "best" not in cells and len(ratings) < 1000:
             ratings[cells["stars"]] += 1
         if parts := values.date_parts(cells.get("date", "")):
@@ -70,10 +80,14 @@ def survey(crawl: Crawl, document: Document, options: Options) -> Survey:
         if "listing" in cells and "product" in cells and not is_product_file:
             titles[cells["listing"]][cells["product"]] += 1
     if not names_products:
-        raise QuestionError("The file names no product. Say which it is about (--product), or which column holds it (--map product=COLUMN).")
+        raise QuestionError(
+            "The file names no product. Say which it is about (--product), or which column holds it (--map product=COLUMN)."
+        )
     order = options.date_order or _date_order(dates, fields.get("date", ("date",))[0])
     scale = options.scale or _scale(ratings, fields.get("stars", ("rating",))[0])
-    commonest = {listing: max(sorted(seen), key=seen.__getitem__) for listing, seen in titles.items()}
+    commonest = {
+        listing: max(sorted(seen), key=seen.__getitem__) for listing, seen in titles.items()
+    }
     return Survey(document, key, answers, columns, count, is_product_file, order, scale, commonest)
 
 
@@ -82,28 +96,49 @@ def _check_answers(columns: dict[str, str], headers: tuple[str, ...]) -> None:
         if name not in FIELDS:
             raise InputError(f"There is no field “{name}”. The fields are: {', '.join(FIELDS)}.")
         if header and plain(header) not in map(plain, headers):
-            raise QuestionError(f"The file has no column “{header}”. Its columns are: {', '.join(headers[:40])}.")
+            raise QuestionError(
+                f"The file has no column “{header}”. Its columns are: {', '.join(headers[:40])}."
+            )
 
 
-def _is_product_file(fields: dict[str, tuple[str, ...]], sample: list[Row], headers: tuple[str, ...]) -> bool:
+def _is_product_file(
+    fields: dict[str, tuple[str, ...]], sample: list[Row], headers: tuple[str, ...]
+) -> bool:
     if fields.keys() & {"text", "html"} or ("title" in fields and "writer" in fields):
         return False
     ids = [row.cells.get("listing") or row.cells.get("id") for row in sample]
     is_named = fields.keys() & {"product", "title", "name"}
-    if is_named and all(ids[:1]) and len(set(ids)) > 0.9 * len(ids) and (fields.keys() & {"listing", "brand", "category"} or len(headers) == 2):
+    if (
+        is_named
+        and all(ids[:1])
+        and len(set(ids)) > 0.9 * len(ids)
+        and (fields.keys() & {"listing", "brand", "category"} or len(headers) == 2)
+    ):
         return True
     if all(row.fault for row in sample):
         raise InputError(f"No row can be read. Row {sample[0].number}: {sample[0].fault}")
     listed = ", ".join(header[:40] for header in headers[:40])
-    raise QuestionError(f"No column is known to hold the review's text. Say which does (--map text=COLUMN). The columns are: {listed}.")
+    raise QuestionError(
+        f"No column is known to hold the review's text. Say which does (--map text=COLUMN). The columns are: {listed}."
+    )
 
 
 def _as_product_file(fields: dict[str, tuple[str, ...]]) -> dict[str, str]:
-    wanted = {"listing": ("listing", "id"), "product": ("product", "title", "name"), "listing_url": ("listing_url", "url")}
-    return {name: found[0] for name, choices in wanted.items() if (found := next((fields[c] for c in choices if c in fields), ()))}
+    wanted = {
+        "listing": ("listing", "id"),
+        "product": ("product", "title", "name"),
+        "listing_url": ("listing_url", "url"),
+    }
+    return {
+        name: found[0]
+        for name, choices in wanted.items()
+        if (found := next((fields[c] for c in choices if c in fields), ()))
+    }
 
 
-def _inferred(fields: dict[str, tuple[str, ...]], sample: list[Row], options: Options) -> dict[str, str]:
+def _inferred(
+    fields: dict[str, tuple[str, ...]], sample: list[Row], options: Options
+) -> dict[str, str]:
     """What a person would make of "name", "id" and "timestamp" after a look at the rows."""
     columns = {}
     if "name" in fields and "product" not in fields and not options.products:
@@ -124,8 +159,15 @@ def _inferred(fields: dict[str, tuple[str, ...]], sample: list[Row], options: Op
 
 def _repeats(sample: list[Row], name: str) -> bool:
     """Whether different texts mostly share their value in this field, as they share a product."""
-    pairs = {(row.cells[name], row.cells.get("text"), row.cells.get("product")) for row in sample if name in row.cells}
-    return len({(value, product) for value, _, product in pairs}) <= 0.5 * len(pairs) and len(pairs) > 3
+    pairs = {
+        (row.cells[name], row.cells.get("text"), row.cells.get("product"))
+        for row in sample
+        if name in row.cells
+    }
+    return (
+        len({(value, product) for value, _, product in pairs}) <= 0.5 * len(pairs)
+        and len(pairs) > 3
+    )
 
 
 def _is_crawl_time(sample: list[Row]) -> bool:
@@ -141,10 +183,14 @@ def _date_order(dates: set[tuple[int, int, int]], header: str) -> str:
     month_first = sum(second > 12 >= first for first, second, _ in dates)
     doubtful = [date for date in sorted(dates) if date[0] != date[1] and max(date[:2]) <= 12]
     # A stray date of the other order is a bad row. Many of them are a mixed column.
-    if not doubtful and not (day_first and month_first) or max(day_first, month_first) > 10 * min(day_first, month_first):
+    if (not doubtful and not (day_first and month_first)) or max(day_first, month_first) > 10 * min(
+        day_first, month_first
+    ):
         return values.MONTH_FIRST if month_first > day_first else values.DAY_FIRST
     example = "/".join(map(str, (doubtful or sorted(dates))[0]))
-    raise QuestionError(f"In the column “{header}”, does {example} put the day or the month first? Answer with --date-order DMY or MDY.")
+    raise QuestionError(
+        f"In the column “{header}”, does {example} put the day or the month first? Answer with --date-order DMY or MDY."
+    )
 
 
 def _scale(ratings: Counter[str], header: str) -> float:
@@ -162,4 +208,6 @@ def _scale(ratings: Counter[str], header: str) -> float:
         return scale
     if sum(high.values()) == 2 and share < 0.4:
         return 5
-    raise QuestionError(f"The ratings in the column “{header}” go up to {max(high):g}. What is the best possible? Answer with --scale.")
+    raise QuestionError(
+        f"The ratings in the column “{header}” go up to {max(high):g}. What is the best possible? Answer with --scale."
+    )

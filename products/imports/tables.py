@@ -20,7 +20,9 @@ csv.field_size_limit(limits.RECORD_CHARACTERS)
 def _headers(row: Sequence[Any]) -> tuple[str, ...]:
     """A repeated name gets a mark, so that its first column is not overwritten."""
     names = [str(cell).strip().lstrip("\ufeff") for cell in row]
-    return tuple(f"{name} #{index}" if name in names[:index] else name for index, name in enumerate(names))
+    return tuple(
+        f"{name} #{index}" if name in names[:index] else name for index, name in enumerate(names)
+    )
 
 
 def _as_header(row: Sequence[Any], recognize: Recognizer) -> tuple[bool, int, int]:
@@ -42,11 +44,15 @@ def workbook(stream: IO[bytes], recognize: Recognizer) -> Iterator[Record]:
     """Every sheet that has reviews, or else the first sheet that has anything."""
     try:
         book = CalamineWorkbook.from_filelike(stream, load_merged_cells=False)  # type: ignore[call-arg, arg-type]
-        sheets = [_sheet(book.get_sheet_by_name(name).iter_rows(), recognize) for name in book.sheet_names]
+        sheets = [
+            _sheet(book.get_sheet_by_name(name).iter_rows(), recognize) for name in book.sheet_names
+        ]
     except CalamineError as error:
         raise InputError(f"The workbook is damaged ({error}).") from error
     filled = [(first, rest) for rest in sheets if (first := next(rest, None))]
-    for first, rest in [sheet for sheet in filled if recognize(tuple(sheet[0].cells)).has_text] or filled[:1]:
+    for first, rest in [
+        sheet for sheet in filled if recognize(tuple(sheet[0].cells)).has_text
+    ] or filled[:1]:
         yield first
         yield from rest
 
@@ -90,22 +96,40 @@ def delimited(stream: IO[str], recognize: Recognizer) -> Iterator[Record]:
     top = list(islice(lines, _ROWS_ABOVE_HEADER))
 
     def split(line: str, delimiter: str) -> list[str]:
-        return next(csv.reader([line[:10_000].rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), [])
+        return next(
+            csv.reader([line[:10_000].rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True),
+            [],
+        )
 
     choices = [(at, delimiter) for at in range(len(top)) for delimiter in _DELIMITERS]
     at, delimiter = max(choices, key=lambda c: _as_header(split(top[c[0]], c[1]), recognize))
     if not _as_header(split(top[at], delimiter), recognize)[0]:
         # With no known names to go by, a line that is one known name is a header of one column.
-        single = (i for i, line in enumerate(top) if recognize(_headers(split(line, delimiter))).has_text)
+        single = (
+            i for i, line in enumerate(top) if recognize(_headers(split(line, delimiter))).has_text
+        )
         widest = len(split(top[at], delimiter))
-        at = next(single, next(i for i, line in enumerate(top) if len(split(line, delimiter)) * 2 > widest))
+        at = next(
+            single,
+            next(i for i, line in enumerate(top) if len(split(line, delimiter)) * 2 > widest),
+        )
     headers = _headers(split(top[at], delimiter))
-    return _rows(_Lines(chain(top[at + 1 :], lines)), headers, delimiter, recognize(headers).layout.is_unquoted, at + 2)
+    return _rows(
+        _Lines(chain(top[at + 1 :], lines)),
+        headers,
+        delimiter,
+        recognize(headers).layout.is_unquoted,
+        at + 2,
+    )
 
 
-def _rows(lines: _Lines, headers: tuple[str, ...], delimiter: str, is_unquoted: bool, number: int) -> Iterator[Record]:
+def _rows(
+    lines: _Lines, headers: tuple[str, ...], delimiter: str, is_unquoted: bool, number: int
+) -> Iterator[Record]:
     quoting = csv.QUOTE_NONE if is_unquoted and delimiter == "\t" else csv.QUOTE_MINIMAL
-    reader = csv.reader(lines, delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True)
+    reader = csv.reader(
+        lines, delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True
+    )
     while True:
         lines.taken.clear()
         try:
@@ -113,11 +137,17 @@ def _rows(lines: _Lines, headers: tuple[str, ...], delimiter: str, is_unquoted: 
         except StopIteration:
             return
         except csv.Error as error:
-            _check_whole(lines, number, is_short="end of data" in str(error) and len(lines.taken) == 1)
+            _check_whole(
+                lines, number, is_short="end of data" in str(error) and len(lines.taken) == 1
+            )
             row, fault = _despite_quotes(lines, len(headers), delimiter)
         if len(row) > len(headers) and not _is_blank(row[len(headers) :]):
             fault = f"It has {len(row)} cells, but the header has {len(headers)}. Put quotes around text with “{delimiter}”."
-        _check_whole(lines, number, is_short=len(row) < len(headers) and not _is_blank(row) and bool(headers[-1]))
+        _check_whole(
+            lines,
+            number,
+            is_short=len(row) < len(headers) and not _is_blank(row) and bool(headers[-1]),
+        )
         if not _is_blank(row) and (row[0] != headers[0] or _headers(row) != headers):
             yield Record(number, _cells(headers, row), fault)
         number += 1
@@ -135,4 +165,6 @@ def _despite_quotes(lines: _Lines, width: int, delimiter: str) -> tuple[list[str
     is_unclosed = len(lines.taken) > 1 and delimiter != "\t"
     if len(row) == width and not is_unclosed:
         return row, ""
-    return next(csv.reader([lines.taken[0].rstrip("\r\n")], delimiter=delimiter)), "It has a quotation mark that is never closed."
+    return next(
+        csv.reader([lines.taken[0].rstrip("\r\n")], delimiter=delimiter)
+    ), "It has a quotation mark that is never closed."

@@ -30,7 +30,14 @@ class _Utf8:
 
 
 def is_json(stream: IO[str]) -> bool:
-    return stream.read(4096).lstrip().replace(" ", "").replace("\r", "").replace("\n", "").startswith(("{", "[{", "[]", "[["))
+    return (
+        stream.read(4096)
+        .lstrip()
+        .replace(" ", "")
+        .replace("\r", "")
+        .replace("\n", "")
+        .startswith(("{", "[{", "[]", "[["))
+    )
 
 
 def _flattened(record: Cells, prefix: str = "", depth: int = 0) -> tuple[Cells, list[Cells]]:
@@ -54,21 +61,40 @@ def _flattened(record: Cells, prefix: str = "", depth: int = 0) -> tuple[Cells, 
 
 
 def _as_context(cells: Cells) -> Cells:
-    return {key if key.startswith("product.") else f"product.{key}": value for key, value in cells.items()}
+    return {
+        key if key.startswith("product.") else f"product.{key}": value
+        for key, value in cells.items()
+    }
 
 
-def _reviews(record: Cells, context: Cells, recognize: Recognizer, depth: int = 0) -> Iterator[Cells]:
+def _reviews(
+    record: Cells, context: Cells, recognize: Recognizer, depth: int = 0
+) -> Iterator[Cells]:
     if depth > limits.NESTING:
         raise InputError(_TOO_DEEP)
     cells, children = _flattened(record)
     fields = recognize(tuple(cells)).fields
-    texts = [name for name in (*fields.get("text", ()), *fields.get("html", ())) if isinstance(cells[name], str)]
+    texts = [
+        name
+        for name in (*fields.get("text", ()), *fields.get("html", ()))
+        if isinstance(cells[name], str)
+    ]
     # A product has a description and a mean rating, much as a review has a text and stars.
-    is_product = record.get("@type") == "Product" or (texts[:1] == ["description"] and ("reviews" in record or "review" in record))
+    is_product = record.get("@type") == "Product" or (
+        texts[:1] == ["description"] and ("reviews" in record or "review" in record)
+    )
     if (texts or ("stars" in fields and depth and "writer" in fields)) and not is_product:
         yield context | cells
-        inherited = {name: cells[name] for field in ("listing", "product", "video") for name in fields.get(field, ())}
-        context = context | inherited | {"in reply to": cells[name] for name in fields.get("id", ())[:1]}
+        inherited = {
+            name: cells[name]
+            for field in ("listing", "product", "video")
+            for name in fields.get(field, ())
+        }
+        context = (
+            context
+            | inherited
+            | ({"in reply to": cells[fields["id"][0]]} if "id" in fields else {})
+        )
     else:
         context = context | _as_context(cells)
     for child in children:
@@ -81,12 +107,17 @@ def _records(item: Any, context: Cells, recognize: Recognizer) -> Iterator[Cells
         if not isinstance(record, dict):
             raise TypeError("It is not a JSON object.")
         found = list(_reviews(record, context, recognize))
-        is_container = any(record.get(key, "") in ([], None) for key in ("reviews", "comments")) or "@type" in record
+        is_container = (
+            any(record.get(key, "") in ([], None) for key in ("reviews", "comments"))
+            or "@type" in record
+        )
         yield from found or ([] if is_container else [context | _flattened(record)[0]])
 
 
 def _is_lines(stream: IO[str]) -> bool:
-    lines = (line.strip() for line in iter(lambda: stream.readline(limits.RECORD_CHARACTERS // 8), ""))
+    lines = (
+        line.strip() for line in iter(lambda: stream.readline(limits.RECORD_CHARACTERS // 8), "")
+    )
     top = list(islice(filter(None, lines), 3))
     is_whole = [line.startswith("{") and line.endswith("}") for line in top]
     return is_whole[0] or (len(top) > 1 and top[0].startswith('{"') and all(is_whole[1:]))
@@ -94,9 +125,15 @@ def _is_lines(stream: IO[str]) -> bool:
 
 def read(open_text: Callable[[], IO[str]], recognize: Recognizer) -> Iterator[Record]:
     try:
-        yield from _lines(open_text(), recognize) if _is_lines(open_text()) else _whole(open_text, recognize)
+        yield from (
+            _lines(open_text(), recognize)
+            if _is_lines(open_text())
+            else _whole(open_text, recognize)
+        )
     except ijson.JSONError as error:
-        raise InputError(f"The JSON is cut short or damaged: {str(error).splitlines()[0]}") from error
+        raise InputError(
+            f"The JSON is cut short or damaged: {str(error).splitlines()[0]}"
+        ) from error
     except RecursionError as error:
         raise InputError(_TOO_DEEP) from error
 
@@ -104,11 +141,27 @@ def read(open_text: Callable[[], IO[str]], recognize: Recognizer) -> Iterator[Re
 def _lines(stream: IO[str], recognize: Recognizer) -> Iterator[Record]:
     for number, line in enumerate(lines_of(stream), 1):
         try:
-            found = list(_records(json.loads(line, strict=False), {}, recognize)) if line.strip() else []
+            found = (
+                list(_records(json.loads(line, strict=False), {}, recognize))
+                if line.strip()
+                else []
+            )
         except (json.JSONDecodeError, TypeError) as error:
-            if not line.endswith(("\n", "\r")) and line.lstrip().startswith("{") and not line.rstrip().endswith("}"):
-                raise InputError(f"The file is cut short in the middle of line {number}.") from error
-            yield Record(number, {}, f"It is not valid JSON ({error.msg})." if isinstance(error, json.JSONDecodeError) else str(error))
+            if (
+                not line.endswith(("\n", "\r"))
+                and line.lstrip().startswith("{")
+                and not line.rstrip().endswith("}")
+            ):
+                raise InputError(
+                    f"The file is cut short in the middle of line {number}."
+                ) from error
+            yield Record(
+                number,
+                {},
+                f"It is not valid JSON ({error.msg})."
+                if isinstance(error, json.JSONDecodeError)
+                else str(error),
+            )
         else:
             yield from (Record(number, cells) for cells in found)
 
@@ -128,7 +181,11 @@ def _outline(stream: IO[str]) -> tuple[Cells, Counter[str]]:
             cells[prefix] = value
         elif event == "end_array" and prefix == outermost:
             outermost = None
-        elif event == "start_map" and outermost is not None and prefix == f"{outermost}.item".lstrip("."):
+        elif (
+            event == "start_map"
+            and outermost is not None
+            and prefix == f"{outermost}.item".lstrip(".")
+        ):
             lists[prefix] += 1
     return cells, lists
 
@@ -150,6 +207,9 @@ def _whole(open_text: Callable[[], IO[str]], recognize: Recognizer) -> Iterator[
     for prefix in prefixes or [lists.most_common(1)[0][0]]:
         for item in items(prefix):
             try:
-                yield from [Record(next(numbers), row) for row in _records(item, _as_context(cells), recognize)]
+                yield from [
+                    Record(next(numbers), row)
+                    for row in _records(item, _as_context(cells), recognize)
+                ]
             except TypeError as error:
                 yield Record(next(numbers), {}, str(error))

@@ -18,10 +18,14 @@ if TYPE_CHECKING:
 
 DAY_FIRST, MONTH_FIRST = "DMY", "MDY"
 _NOTHING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "nil", "-", "--", "—", "\\n"})
-_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬\xa0\u202f", "01234567890123456789.,  ", "\u200e\u200f\u061c")
+_DIGITS = str.maketrans(
+    "٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬\xa0\u202f", "01234567890123456789.,  ", "\u200e\u200f\u061c"
+)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _NUMBER = r"\d+(?:[.,]\d+)?"
-_RATING = re.compile(rf"({_NUMBER}) ?(?:(%)|(?:stars? )?(?:/|out of|of|من|von|sur|de) ?({_NUMBER}))?[ \w★⭐]{{0,12}}")
+_RATING = re.compile(
+    rf"({_NUMBER}) ?(?:(%)|(?:stars? )?(?:/|out of|of|من|von|sur|de) ?({_NUMBER}))?[ \w★⭐]{{0,12}}"
+)
 _STARS_IN_TITLE = re.compile(r"^\s*([1-5](?:[.,]\d)? out of 5 stars)\s*", re.IGNORECASE)
 _AUTOMATIC_TITLE = re.compile(r"(?:one|two|three|four|five|[1-5]) stars?\W*", re.IGNORECASE)
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
@@ -29,8 +33,12 @@ _NUMERIC_DATE = re.compile(r"(\d{1,2})[-/. ](\d{1,2})[-/., ]+(\d{4}|\d\d)(?![\d/
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?!\d)")
 _RELATIVE = re.compile(r"\bago\b|yesterday|today|منذ|قبل|پہلے")
 _TRUTHS = {
-    True: fold("true t yes y 1 1.0 x verified verified-purchase wahr vrai ja oui نعم صحيح ہاں جی").split(),
-    False: fold("false f no n 0 0.0 unverified not-verified falsch faux nein non لا خطأ نہیں").split(),
+    True: fold(
+        "true t yes y 1 1.0 x verified verified-purchase wahr vrai ja oui نعم صحيح ہاں جی"
+    ).split(),
+    False: fold(
+        "false f no n 0 0.0 unverified not-verified falsch faux nein non لا خطأ نہیں"
+    ).split(),
 }
 _EARLIEST, _LATEST = date(1990, 1, 1), date(2100, 1, 1)
 _EXCEL_EPOCH = date(1899, 12, 30)
@@ -43,7 +51,11 @@ def string(value: Any) -> str:
     text = "" if value is None else str(value).strip()
     if len(text) < 5 and text.lower() in _NOTHING:
         return ""
-    return text if text.isascii() and "\x00" not in text else unicodedata.normalize("NFC", _UNSTORABLE.sub("", text))
+    return (
+        text
+        if text.isascii() and "\x00" not in text
+        else unicodedata.normalize("NFC", _UNSTORABLE.sub("", text))
+    )
 
 
 def prose(value: str, is_html: bool = False) -> str:
@@ -74,7 +86,9 @@ def rating(cell: str) -> tuple[float, float | None]:
         return _NUMBER_WORDS[word], None
     if not (match := _RATING.fullmatch(text)):
         raise ValueError(f"“{cell[:40]}” is not a rating.")
-    return float(match[1].replace(",", ".")), 100 if match[2] else float(match[3].replace(",", ".")) if match[3] else None
+    return float(match[1].replace(",", ".")), 100 if match[2] else float(
+        match[3].replace(",", ".")
+    ) if match[3] else None
 
 
 def stars(cell: str, scale: float) -> float | None:
@@ -93,7 +107,9 @@ def votes(cell: str) -> int:
         return 1
     if scaled := re.match(rf"({_NUMBER}) ?(k|m|ألف|ہزار)(?!\w)", text):
         number = round(float(scaled[1].replace(",", ".")) * (1e6 if scaled[2] == "m" else 1e3))
-    elif whole := re.match(r"\d+" if cell.startswith("[") else r"\d{1,3}(?:[,.' ]\d{3})+(?!\d)|\d+", text):
+    elif whole := re.match(
+        r"\d+" if cell.startswith("[") else r"\d{1,3}(?:[,.' ]\d{3})+(?!\d)|\d+", text
+    ):
         number = int(re.sub(r"\D", "", whole[0])[:12])
     elif re.fullmatch(r"-\d+|helpful", text):
         return 0
@@ -120,7 +136,11 @@ def date_parts(cell: str) -> tuple[int, int, int] | None:
 def _date_parser() -> "DateDataParser":
     from dateparser.date import DateDataParser  # noqa: PLC0415 - slow to load, and most files never need it
 
-    settings: Any = {"REQUIRE_PARTS": ["month", "year"], "PREFER_DAY_OF_MONTH": "first", "PREFER_DATES_FROM": "past"}
+    settings: Any = {
+        "REQUIRE_PARTS": ["month", "year"],
+        "PREFER_DAY_OF_MONTH": "first",
+        "PREFER_DATES_FROM": "past",
+    }
     return DateDataParser(languages=["en", "ar", "ur", "de", "fr", "es"], settings=settings)
 
 
@@ -130,7 +150,11 @@ def day(cell: str, order: str) -> tuple[date, bool]:
     text = cell.translate(_DIGITS).lower().removesuffix(" (edited)").rpartition(" on ")[2]
     with suppress(ValueError, OverflowError, OSError):
         found = _numeric_day(text, order)
-        if found is None and len(text) < 80 and (parsed := _date_parser().get_date_data(text).date_obj):
+        if (
+            found is None
+            and len(text) < 80
+            and (parsed := _date_parser().get_date_data(text).date_obj)
+        ):
             found = parsed.date()
         if found and _EARLIEST <= found < _LATEST:
             return found, bool(_RELATIVE.search(text))

@@ -16,12 +16,27 @@ Values = dict[str, Any]
 _ALWAYS_REPLACED = ("listing_id", "thread_id", "body", "copy_key")
 SUPPLIED = (
     *_ALWAYS_REPLACED,
-    *("is_comment", "parent", "title", "stars", "date", "date_is_estimate", "writer", "verified", "helpful", "source", "url"),
+    *(
+        "is_comment",
+        "parent",
+        "title",
+        "stars",
+        "date",
+        "date_is_estimate",
+        "writer",
+        "verified",
+        "helpful",
+        "source",
+        "url",
+    ),
 )
 
 
 def merged(earlier: Values, later: Values) -> Values:
-    return {name: later[name] if later[name] is not None or name in _ALWAYS_REPLACED else earlier[name] for name in SUPPLIED}
+    return {
+        name: later[name] if later[name] is not None or name in _ALWAYS_REPLACED else earlier[name]
+        for name in SUPPLIED
+    }
 
 
 def differences(supplied: Values, current: Values) -> Values | None:
@@ -33,7 +48,10 @@ def stored(**condition: Any) -> list[Values]:
 
 
 def as_row(values: Values) -> list[Any]:
-    return [value.isoformat() if isinstance(value, date) else value for value in map(values.__getitem__, SUPPLIED)]
+    return [
+        value.isoformat() if isinstance(value, date) else value
+        for value in map(values.__getitem__, SUPPLIED)
+    ]
 
 
 def _supplied(supply: Supply, current: Values) -> Values:
@@ -60,7 +78,9 @@ def refold(site: Site, texts: Collection[Values]) -> list[int]:
                 supply.differences = differences(values, result)
                 rewritten.append(supply)
     field = Supply._meta.get_field("differences")
-    bulk.update(Supply, ["differences"], [(bulk.prepared(field, s.differences), s.pk) for s in rewritten])
+    bulk.update(
+        Supply, ["differences"], [(bulk.prepared(field, s.differences), s.pk) for s in rewritten]
+    )
     _apply(site, changes)
     return [current["id"] for current, _ in changes]
 
@@ -71,7 +91,13 @@ def _apply(site: Site, changes: Iterable[tuple[Values, Values]]) -> None:
         is_edited = (old["title"], old["body"]) != (new["title"], new["body"])
         edited += [old["id"]] * is_edited
         ids.append(old["id"])
-        rows.append((*as_row(new), Stage.TO_ANALYZE if is_edited else min(old["stage"], Stage.TO_COUNT), old["id"]))
+        rows.append(
+            (
+                *as_row(new),
+                Stage.TO_ANALYZE if is_edited else min(old["stage"], Stage.TO_COUNT),
+                old["id"],
+            )
+        )
     if rows:
         removal.recount_neighbors(ids)
         removal.unread(site, edited)

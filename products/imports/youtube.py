@@ -29,7 +29,9 @@ QUOTA_PAUSE = timedelta(hours=1)
 def video_id(link: str) -> str:
     parts = urlsplit(link if "//" in link or "/" not in link else f"https://{link}")
     found = parse_qs(parts.query).get("v", [parts.path.rstrip("/").rpartition("/")[2]])[0]
-    is_youtube = re.fullmatch(r"(?:(?:www|m|music)\.)?(?:youtube\.com|youtu\.be)|", parts.hostname or "")
+    is_youtube = re.fullmatch(
+        r"(?:(?:www|m|music)\.)?(?:youtube\.com|youtu\.be)|", parts.hostname or ""
+    )
     if not is_youtube or not re.fullmatch(r"[\w-]{11}", found, re.ASCII):
         raise InputError(f"“{link[:80]}” is not a link to a YouTube video.")
     return found
@@ -44,12 +46,17 @@ def add(links: list[str], products: list[str], category: str) -> list[Job]:
     if not links or not products:
         raise InputError("Give at least one video and one product.")
     wanted = {"products": products, "category": category}
-    return [_fetch(Video.objects.update_or_create(video_id=found, defaults=wanted)[0]) for found in map(video_id, links)]
+    return [
+        _fetch(Video.objects.update_or_create(video_id=found, defaults=wanted)[0])
+        for found in map(video_id, links)
+    ]
 
 
 def _fetch(video: Video) -> Job:
     if not (video.job and video.job.is_active):
-        video.job = queue.create(f"Fetch the comments of {video}", [(queue.Step.FETCH, {"video": video.pk})])
+        video.job = queue.create(
+            f"Fetch the comments of {video}", [(queue.Step.FETCH, {"video": video.pk})]
+        )
         video.save(update_fields=["job"])
     return video.job
 
@@ -58,8 +65,14 @@ def refresh_stale() -> None:
     now = timezone.now()
     for video in Video.objects.filter(fetched_at__lt=now - REFRESH_AFTER).filter(~Q(held=None)):
         if video.fetched_at and video.fetched_at < now - DELETE_AFTER + timedelta(hours=2):
-            _hold(video, None, "Its comments were deleted, as they could not be refreshed within 30 days.")
-        elif settings.YOUTUBE_API_KEY and not (video.job and video.job.created_at > now - timedelta(days=1)):
+            _hold(
+                video,
+                None,
+                "Its comments were deleted, as they could not be refreshed within 30 days.",
+            )
+        elif settings.YOUTUBE_API_KEY and not (
+            video.job and video.job.created_at > now - timedelta(days=1)
+        ):
             _fetch(video)
 
 
@@ -71,12 +84,20 @@ def run(lease: Lease) -> None:
         while state["token"] is not None:
             rows, token = comment_page(video.video_id, state["token"])
             default_storage.delete(name := _page_name(lease, state["pages"]))
-            default_storage.save(name, ContentFile("".join(json.dumps(row) + "\n" for row in _hashed(rows)).encode()))
-            state |= {"pages": state["pages"] + 1, "token": None if token in state["seen"] else token, "seen": [*state["seen"], token]}
+            default_storage.save(
+                name, ContentFile("".join(json.dumps(row) + "\n" for row in _hashed(rows)).encode())
+            )
+            state |= {
+                "pages": state["pages"] + 1,
+                "token": None if token in state["seen"] else token,
+                "seen": [*state["seen"], token],
+            }
             with lease.committing():
                 Chunk.objects.filter(pk=lease.chunk.pk).update(payload=state)
     except QuotaError:
-        Video.objects.filter(pk=video.pk).update(note="Paused: the day's quota is used up. It goes on by itself.")
+        Video.objects.filter(pk=video.pk).update(
+            note="Paused: the day's quota is used up. It goes on by itself."
+        )
         lease.release(QUOTA_PAUSE, attempts=0)
     except GoneError as error:
         _finish(lease, video, state["pages"], str(error))
@@ -86,7 +107,9 @@ def run(lease: Lease) -> None:
 
 def _hashed(rows: list[dict[str, str]]) -> list[dict[str, str | None]]:
     salt = Site.get().salt
-    return [{**row, "writer": None, "writer hash": writer_hash(salt, row["writer"])} for row in rows]
+    return [
+        {**row, "writer": None, "writer hash": writer_hash(salt, row["writer"])} for row in rows
+    ]
 
 
 def _page_name(lease: Lease, page: int) -> str:
@@ -99,7 +122,11 @@ def _finish(lease: Lease, video: Video, pages: int, skipped: str = "") -> None:
         with default_storage.open(name) as page:
             joined.write(page.read())
     options = Options(video.products, video.category, "YouTube")
-    source = loading.receive(joined, f"YouTube {video}", options) if joined.tell() and not skipped else None
+    source = (
+        loading.receive(joined, f"YouTube {video}", options)
+        if joined.tell() and not skipped
+        else None
+    )
     with lease.committing(done=True):
         if source:
             loading.start(source)

@@ -11,7 +11,10 @@ from django.conf import settings
 
 from products.errors import InputError
 
-_GONE = {"commentsDisabled": "Skipped: its comments are turned off.", "videoNotFound": "Skipped: YouTube has no such video."}
+_GONE = {
+    "commentsDisabled": "Skipped: its comments are turned off.",
+    "videoNotFound": "Skipped: YouTube has no such video.",
+}
 _QUOTA = {"quotaExceeded", "dailyLimitExceeded", "rateLimitExceeded"}
 
 
@@ -27,7 +30,9 @@ def _get(resource: str, **query: str) -> dict[str, Any]:
     given = {name: value for name, value in query.items() if value}
     fixed = {"maxResults": 100, "textFormat": "plainText", "key": settings.YOUTUBE_API_KEY}
     try:
-        with urlopen(f"{settings.YOUTUBE_API_URL}/{resource}?{urlencode(given | fixed)}", timeout=30) as response:  # noqa: S310
+        with urlopen(
+            f"{settings.YOUTUBE_API_URL}/{resource}?{urlencode(given | fixed)}", timeout=30
+        ) as response:
             return dict(json.load(response))
     except HTTPError as error:
         reason = _reason(error)
@@ -76,7 +81,10 @@ def comment_page(video_id: str, token: str) -> tuple[list[dict[str, str]], str |
     page = _get("commentThreads", part="snippet,replies", videoId=video_id, pageToken=token)
     comments = []
     for thread in page.get("items", []):
-        top, replies = thread["snippet"]["topLevelComment"], thread.get("replies", {}).get("comments", [])
+        top, replies = (
+            thread["snippet"]["topLevelComment"],
+            thread.get("replies", {}).get("comments", []),
+        )
         is_partial = thread["snippet"].get("totalReplyCount", 0) > len(replies)
         comments += [top, *(_all_replies(top["id"]) if is_partial else replies)]
     return [_row(comment, video_id) for comment in comments], page.get("nextPageToken") or None

@@ -52,6 +52,10 @@ class Lease:
                 if not Chunk.objects.filter(job=self.job_id, is_done=False).exists():
                     queue.end(self.job_id, Job.State.DONE)
 
+    def finish(self) -> None:
+        with self.committing(done=True):
+            pass
+
     def release(self, pause: timedelta = timedelta(), **changes: Any) -> None:
         self._held().update(holder="", free_at=timezone.now() + pause, **changes)
 
@@ -76,8 +80,12 @@ def claim() -> Lease | None:
     for chunk in queue.claimable()[:_CANDIDATES]:
         holder, now = uuid.uuid4().hex, timezone.now()
         with transaction.atomic():
-            free = Chunk.objects.filter(pk=chunk.pk, is_done=False, holder=chunk.holder, free_at__lte=now)
+            free = Chunk.objects.filter(
+                pk=chunk.pk, is_done=False, holder=chunk.holder, free_at__lte=now
+            )
             if free.update(holder=holder, free_at=now + LEASE, attempts=F("attempts") + 1):
-                Job.objects.filter(pk=chunk.job_id, state=Job.State.QUEUED).update(state=Job.State.RUNNING)
+                Job.objects.filter(pk=chunk.job_id, state=Job.State.QUEUED).update(
+                    state=Job.State.RUNNING
+                )
                 return Lease(chunk, holder)
     return None

@@ -8,7 +8,7 @@ from typing import Any
 from celery import current_app
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, Q, QuerySet, Sum
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
@@ -30,7 +30,9 @@ class Step(IntEnum):
     EVALUATE = 6
 
 
-def create(title: str, steps: Iterable[tuple[Step, dict[str, Any]]], owner: User | None = None) -> Job:
+def create(
+    title: str, steps: Iterable[tuple[Step, dict[str, Any]]], owner: User | None = None
+) -> Job:
     with transaction.atomic():
         job = Job.objects.create(title=title, owner=owner)
         for step, payload in steps:
@@ -53,7 +55,11 @@ def wake(job_id: int) -> None:
         with current_app.connection_for_write(transport_options={"max_retries": 0}) as broker:
             current_app.send_task(WAKE_TASK, [job_id], connection=broker)
     except (OperationalError, OSError) as error:
-        log.warning("Job %s is stored, and waits for a worker to notice it. The broker said: %s", job_id, error)
+        log.warning(
+            "Job %s is stored, and waits for a worker to notice it. The broker said: %s",
+            job_id,
+            error,
+        )
 
 
 def _unfinished() -> QuerySet[Chunk]:
@@ -67,11 +73,22 @@ def changing_texts() -> QuerySet[Chunk]:
 def claimable() -> QuerySet[Chunk]:
     may_settle = ~Q(step=Step.SETTLE) | ~Exists(changing_texts())
     may_undo = ~Q(step=Step.UNDO) | ~Exists(_unfinished().filter(step=Step.READ))
-    return _unfinished().filter(may_settle, may_undo, free_at__lte=timezone.now()).order_by("step", "pk")
+    # Two jobs never write one report's files at once.
+    earlier = _unfinished().filter(
+        step=Step.REPORT, payload__report=OuterRef("payload__report"), pk__lt=OuterRef("pk")
+    )
+    may_report = ~Q(step=Step.REPORT) | ~Exists(earlier)
+    return (
+        _unfinished()
+        .filter(may_settle, may_undo, may_report, free_at__lte=timezone.now())
+        .order_by("step", "pk")
+    )
 
 
 def end(job_id: int, state: Job.State, error: str = "") -> None:
-    ended = Job.objects.filter(pk=job_id, state__in=Job.ACTIVE).update(state=state, error=error, finished_at=timezone.now())
+    ended = Job.objects.filter(pk=job_id, state__in=Job.ACTIVE).update(
+        state=state, error=error, finished_at=timezone.now()
+    )
     if ended:
         log.log(logging.ERROR if error else logging.INFO, "Job %s %s. %s", job_id, state, error)
     if ended and state == Job.State.DONE:
@@ -91,6 +108,8 @@ def resume(job: Job) -> None:
 
 
 def progress(job: Job) -> tuple[int, int]:
-    """The texts worked through so far, and all that the job knows of."""
-    sizes = job.chunks.aggregate(done=Sum("size", filter=Q(is_done=True), default=0), all=Sum("size", default=0))
+    """The texts or files done so far, and all that the job knows of."""
+    sizes = job.chunks.aggregate(
+        done=Sum("size", filter=Q(is_done=True), default=0), all=Sum("size", default=0)
+    )
     return sizes["done"], sizes["all"]

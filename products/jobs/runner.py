@@ -17,7 +17,11 @@ MOST_ATTEMPTS = 5
 
 def run(lease: Lease, step: Callable[[Lease], None]) -> None:
     if lease.chunk.attempts >= MOST_ATTEMPTS:
-        queue.end(lease.job_id, Job.State.FAILED, f"One step stopped its process {MOST_ATTEMPTS} times. Is memory short?")
+        queue.end(
+            lease.job_id,
+            Job.State.FAILED,
+            f"One step stopped its process {MOST_ATTEMPTS} times. Is memory short?",
+        )
         return
     try:
         with lease.kept_alive():

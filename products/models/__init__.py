@@ -1,5 +1,13 @@
 from products.models.catalog import (
-    Alias, CatalogChange, Category, Distinction, FeatureSetting, FeatureTerm, Listing, OldSlug, Product,
+    Alias,
+    CatalogChange,
+    Category,
+    Distinction,
+    FeatureSetting,
+    FeatureTerm,
+    Listing,
+    OldSlug,
+    Product,
 )
 from products.models.findings import Comparison, Mention, Opinion
 from products.models.imports import ColumnMapping, Import, Reject, Supply, Video

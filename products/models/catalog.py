@@ -23,11 +23,15 @@ class Product(models.Model):
 
     name = models.CharField(max_length=NAME_LENGTH)
     slug = models.CharField(max_length=NAME_LENGTH, unique=True)
-    key = models.CharField(max_length=NAME_LENGTH, unique=True, help_text="Titles with this key are this product.")
+    key = models.CharField(
+        max_length=NAME_LENGTH, unique=True, help_text="Titles with this key are this product."
+    )
     category = models.ForeignKey(Category, models.PROTECT, related_name="products")
     merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     is_sample = models.BooleanField(default=False)
-    text_count = models.PositiveIntegerField(default=0, db_index=True, help_text="As last published.")
+    text_count = models.PositiveIntegerField(
+        default=0, db_index=True, help_text="As last published."
+    )
 
     def __str__(self) -> str:
         return self.name
@@ -86,7 +90,9 @@ class FeatureSetting(models.Model):
     is_hidden = models.BooleanField(default=False)
 
     class Meta:
-        constraints = (models.UniqueConstraint(fields=["category", "feature"], name="one_feature_setting"),)
+        constraints = (
+            models.UniqueConstraint(fields=["category", "feature"], name="one_feature_setting"),
+        )
 
     def __str__(self) -> str:
         return self.feature
@@ -100,7 +106,9 @@ class FeatureTerm(models.Model):
     feature = models.CharField(max_length=60)
 
     class Meta:
-        constraints = (models.UniqueConstraint(fields=["category", "term"], name="one_feature_term"),)
+        constraints = (
+            models.UniqueConstraint(fields=["category", "term"], name="one_feature_term"),
+        )
 
     def __str__(self) -> str:
         return self.term

@@ -7,7 +7,9 @@ from products.models.texts import Text
 
 class Finding(models.Model):
     # Rows are written and deleted in bulk, by code that keeps them consistent.
-    text = models.ForeignKey(Text, models.DO_NOTHING, related_name="%(class)ss", db_constraint=False)
+    text = models.ForeignKey(
+        Text, models.DO_NOTHING, related_name="%(class)ss", db_constraint=False
+    )
     method = models.CharField(max_length=60, help_text="With its version, as in neural/1.")
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
@@ -19,7 +21,9 @@ class Finding(models.Model):
 class Mention(Finding):
     words = models.TextField()
     is_rival = models.BooleanField()
-    product_id = models.BigIntegerField(null=True, help_text="As tied when the text was last counted.")
+    product_id = models.BigIntegerField(
+        null=True, help_text="As tied when the text was last counted."
+    )
 
     def __str__(self) -> str:
         return self.words

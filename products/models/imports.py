@@ -12,7 +12,9 @@ class Import(models.Model):
     """With no job yet, it is an upload that waits for the admin's answers."""
 
     name = models.TextField()
-    file = models.FileField(upload_to="uploads", blank=True, help_text="Deleted once it has been read.")
+    file = models.FileField(
+        upload_to="uploads", blank=True, help_text="Deleted once it has been read."
+    )
     options = models.JSONField(default=dict)
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
     is_sample = models.BooleanField(default=False)
@@ -45,7 +47,9 @@ class Supply(models.Model):
     """An import supplied a text. `differences` are the values that it gave and the text no longer has."""
 
     source = models.ForeignKey(Import, models.CASCADE, related_name="supplies")
-    text = models.ForeignKey(Text, models.DO_NOTHING, related_name="supplies", db_index=False, db_constraint=False)
+    text = models.ForeignKey(
+        Text, models.DO_NOTHING, related_name="supplies", db_index=False, db_constraint=False
+    )
     differences = models.JSONField(null=True, encoder=DjangoJSONEncoder)
 
     class Meta:
@@ -83,7 +87,9 @@ class Video(models.Model):
     video_id = models.CharField(max_length=20, unique=True)
     products = models.JSONField()
     category = models.CharField(max_length=200, blank=True)
-    held = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+", help_text="Its last whole fetch.")
+    held = models.ForeignKey(
+        Import, models.SET_NULL, null=True, related_name="+", help_text="Its last whole fetch."
+    )
     fetched_at = models.DateTimeField(null=True)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     note = models.TextField(blank=True)

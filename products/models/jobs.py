@@ -19,7 +19,9 @@ class Job(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     error = models.TextField(blank=True)
     result = models.JSONField(null=True)
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
 
@@ -44,11 +46,15 @@ class Chunk(models.Model):
     size = models.PositiveIntegerField(default=0, help_text="The texts in it.")
     is_done = models.BooleanField(default=False)
     holder = models.CharField(max_length=32, blank=True)
-    free_at = models.DateTimeField(default=timezone.now, help_text="When its lease or its pause ends.")
+    free_at = models.DateTimeField(
+        default=timezone.now, help_text="When its lease or its pause ends."
+    )
     attempts = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
-        indexes = (models.Index(fields=["step", "id"], name="chunk_open", condition=Q(is_done=False)),)
+        indexes = (
+            models.Index(fields=["step", "id"], name="chunk_open", condition=Q(is_done=False)),
+        )
 
     def __str__(self) -> str:
         return f"{self.step} {self.pk}"

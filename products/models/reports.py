@@ -22,7 +22,9 @@ class ReportSet(models.Model):
 class Report(models.Model):
     """A frozen snapshot. Its files lie in storage under reports/<id>/."""
 
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="reports")
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="reports"
+    )
     title = models.TextField()
     choices = models.JSONField()
     job = models.OneToOneField(Job, models.PROTECT, related_name="+")

@@ -18,8 +18,15 @@ class Site(models.Model):
     # Changes whenever a product's names do, so that each process knows when its matcher is stale.
     catalog_version = models.CharField(max_length=64, default=new_secret)
     linked_version = models.CharField(max_length=64, default="")
-    methods = models.JSONField(default=dict, help_text="The method for each language, if not the default.")
-    analyzed_with = models.JSONField(default=dict, help_text="The method and version for each language.")
+    methods = models.JSONField(
+        default=dict, help_text="The method for each language, if not the default."
+    )
+    urdu_words = models.JSONField(
+        default=dict, help_text="Staff's additions to the Urdu lexicon, with their signs."
+    )
+    analyzed_with = models.JSONField(
+        default=dict, help_text="The method and version for each language."
+    )
     setup_token = models.CharField(max_length=64, blank=True, help_text="Hashed.")
     was_served = models.BooleanField(default=False)
     accepted_youtube_terms = models.BooleanField(default=False)

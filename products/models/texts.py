@@ -6,6 +6,11 @@ from django.db.models import Q
 from products.models.catalog import Listing
 
 
+def whole(title: str | None, body: str) -> str:
+    """What is analyzed, and what spans are offsets into."""
+    return f"{title}\n{body}" if title else body
+
+
 class Stage(models.IntegerChoices):
     TO_ANALYZE = 0
     TO_COUNT = 1
@@ -44,9 +49,15 @@ class Text(models.Model):
     identity = models.CharField(max_length=32, unique=True)
     # What imports supply:
     is_comment = models.BooleanField(default=False)
-    listing = models.ForeignKey(Listing, models.PROTECT, null=True, related_name="texts", db_index=False)
-    thread = models.ForeignKey(Thread, models.PROTECT, null=True, related_name="texts", db_index=False)
-    parent = models.CharField(max_length=32, null=True, help_text="The identity of the text replied to.")  # noqa: DJ001
+    listing = models.ForeignKey(
+        Listing, models.PROTECT, null=True, related_name="texts", db_index=False
+    )
+    thread = models.ForeignKey(
+        Thread, models.PROTECT, null=True, related_name="texts", db_index=False
+    )
+    parent = models.CharField(
+        max_length=32, null=True, help_text="The identity of the text replied to."
+    )
     title = models.TextField(null=True)  # noqa: DJ001
     body = models.TextField()
     stars = models.FloatField(null=True, help_text="From 1 to 5.")
@@ -65,16 +76,22 @@ class Text(models.Model):
     score = models.FloatField(null=True)
     grade = models.SmallIntegerField(null=True)
     is_spam = models.BooleanField(default=False)
-    method = models.CharField(max_length=60, blank=True, help_text="As in neural/1. Empty if it failed.")
+    method = models.CharField(
+        max_length=60, blank=True, help_text="As in neural/1. Empty if it failed."
+    )
 
     objects = TextQuerySet.as_manager()
 
     class Meta:
         indexes = (
             models.Index(fields=["listing", "stage"], name="text_listing"),
-            models.Index(fields=["thread", "stage"], name="text_thread", condition=Q(thread__isnull=False)),
+            models.Index(
+                fields=["thread", "stage"], name="text_thread", condition=Q(thread__isnull=False)
+            ),
             models.Index(fields=["stage"], name="text_stage"),
-            models.Index(fields=["copy_key"], name="text_copy", condition=Q(copy_key__isnull=False)),
+            models.Index(
+                fields=["copy_key"], name="text_copy", condition=Q(copy_key__isnull=False)
+            ),
             models.Index(fields=["parent"], name="text_parent", condition=Q(parent__isnull=False)),
         )
         constraints = (
@@ -89,8 +106,7 @@ class Text(models.Model):
 
     @property
     def whole(self) -> str:
-        """What is analyzed, and what spans are offsets into."""
-        return f"{self.title}\n{self.body}" if self.title else self.body
+        return whole(self.title, self.body)
 
 
 class Erasure(models.Model):

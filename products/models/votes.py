@@ -11,7 +11,9 @@ from products.models.texts import Text
 class Counted(models.Model):
     """`opinions.summary.ballots.Kind` says what the other columns hold for each kind."""
 
-    product = models.ForeignKey(Product, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False)
+    product = models.ForeignKey(
+        Product, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
+    )
     kind = models.SmallIntegerField()
     feature = models.CharField(max_length=60)
     value = models.SmallIntegerField()
@@ -29,7 +31,9 @@ class VoteQuerySet(models.QuerySet["Vote"]):
 class Vote(Counted):
     text = models.ForeignKey(Text, models.DO_NOTHING, related_name="votes", db_constraint=False)
     date = models.DateField(null=True)
-    month = models.IntegerField(help_text="As 202403, or 0 where the date is unknown or an estimate.")
+    month = models.IntegerField(
+        help_text="As 202403, or 0 where the date is unknown or an estimate."
+    )
     language = models.CharField(max_length=8)
     source = models.CharField(max_length=60)
     verified = models.BooleanField()
@@ -68,7 +72,9 @@ class Total(Counted):
 
     class Meta:
         constraints = (
-            models.UniqueConstraint(fields=["product", "kind", "feature", "value", "other"], name="one_total"),
+            models.UniqueConstraint(
+                fields=["product", "kind", "feature", "value", "other"], name="one_total"
+            ),
         )
         indexes = (models.Index(fields=["kind"], name="total_changed", condition=~Q(change=0)),)
 
@@ -83,7 +89,9 @@ class Correction(Counted):
     is_removal = models.BooleanField()
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
-    made_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    made_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
     made_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

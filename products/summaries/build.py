@@ -35,7 +35,9 @@ def comparison(products: Sequence[Product], filters: Filters = NO_FILTERS) -> Su
     return summary(products, filters)
 
 
-def summary(products: Sequence[Product], filters: Filters = NO_FILTERS, site: Site | None = None) -> Summary:
+def summary(
+    products: Sequence[Product], filters: Filters = NO_FILTERS, site: Site | None = None
+) -> Summary:
     ids = [product.pk for product in products]
     counted, waiting = counts.read(site or Site.get(), ids, filters), _waiting(ids)
     labels, hidden = feature_settings({product.category_id for product in products})
@@ -45,7 +47,11 @@ def summary(products: Sequence[Product], filters: Filters = NO_FILTERS, site: Si
         shown,
         _features(shown, labels),
         tuple(sorted(_wins(pairs, counted, hidden), key=lambda wins: -wins.count)),
-        tuple(Switches(b.slug, a.slug, n) for a, b in pairs if (n := counted.rows[a.id, Kind.SWITCH][OVERALL, 0, b.id])),
+        tuple(
+            Switches(b.slug, a.slug, n)
+            for a, b in pairs
+            if (n := counted.rows[a.id, Kind.SWITCH][OVERALL, 0, b.id])
+        ),
         tuple(
             Hearsay(a.slug, b.slug, feature, tally)
             for a, b in pairs
@@ -59,7 +65,9 @@ def summary(products: Sequence[Product], filters: Filters = NO_FILTERS, site: Si
 def feature_settings(categories: set[int]) -> tuple[dict[str, str], set[str]]:
     """The labels that staff gave to features, and the features that they hid."""
     settings = list(FeatureSetting.objects.filter(category__in=categories).order_by("category"))
-    return {s.feature: s.label for s in settings if s.label}, {s.feature for s in settings if s.is_hidden}
+    return {s.feature: s.label for s in settings if s.label}, {
+        s.feature for s in settings if s.is_hidden
+    }
 
 
 def _waiting(ids: list[int]) -> Counter[int]:
@@ -67,9 +75,25 @@ def _waiting(ids: list[int]) -> Counter[int]:
     waiting: Counter[int] = Counter()
     if Text.objects.filter(stage=Stage.TO_ANALYZE).exists():
         unread = Text.objects.of_products(ids).filter(stage=Stage.TO_ANALYZE, method="")
-        waiting.update(dict(unread.filter(~Q(listing=None)).values_list("listing__product").annotate(Count("pk"))))
-        waiting.update(dict(unread.filter(listing=None).values_list("thread__listings__product").annotate(Count("pk", distinct=True))))
-    staged = Total.objects.filter(product__in=ids, kind=Kind.TEXT).values_list("product").annotate(Sum("change"))
+        waiting.update(
+            dict(
+                unread.filter(~Q(listing=None))
+                .values_list("listing__product")
+                .annotate(Count("pk"))
+            )
+        )
+        waiting.update(
+            dict(
+                unread.filter(listing=None)
+                .values_list("thread__listings__product")
+                .annotate(Count("pk", distinct=True))
+            )
+        )
+    staged = (
+        Total.objects.filter(product__in=ids, kind=Kind.TEXT)
+        .values_list("product")
+        .annotate(Sum("change"))
+    )
     waiting.update({product: max(0, change) for product, change in staged})
     return waiting
 
@@ -80,7 +104,11 @@ def _month(number: str) -> date:
 
 def _product(product: Product, counted: Counts, waiting: int, hidden: set[str]) -> ProductSummary:
     pk = product.pk
-    texts, kinds, months = counted.rows[pk, Kind.TEXT], counted.by_feature(pk, Kind.TEXT), counted.by_feature(pk, Kind.MONTH)
+    texts, kinds, months = (
+        counted.rows[pk, Kind.TEXT],
+        counted.by_feature(pk, Kind.TEXT),
+        counted.by_feature(pk, Kind.MONTH),
+    )
     return ProductSummary(
         id=pk,
         slug=product.slug,
@@ -97,23 +125,37 @@ def _product(product: Product, counted: Counts, waiting: int, hidden: set[str]) 
         languages=counted.by_feature(pk, Kind.LANGUAGE),
         sources=counted.by_feature(pk, Kind.SOURCE),
         left_out=counted.by_feature(pk, Kind.LEFT_OUT),
-        tallies={feature: tally for feature, tally in counted.tallies(pk).items() if feature not in hidden},
+        tallies={
+            feature: tally
+            for feature, tally in counted.tallies(pk).items()
+            if feature not in hidden
+        },
         trend={_month(month): tally for month, tally in counted.tallies(pk, Kind.TREND).items()},
         named={other: count for (_, _, other), count in counted.rows[pk, Kind.NAMED].most_common()},
     )
 
 
-def _features(products: tuple[ProductSummary, ...], labels: dict[str, str]) -> tuple[FeatureRow, ...]:
+def _features(
+    products: tuple[ProductSummary, ...], labels: dict[str, str]
+) -> tuple[FeatureRow, ...]:
     names = {OVERALL, *(feature for product in products for feature in product.tallies)}
-    page = {name: {p.slug: p.tallies.get(name, Tally()) for p in products} for name in sorted(names)}
+    page = {
+        name: {p.slug: p.tallies.get(name, Tally()) for p in products} for name in sorted(names)
+    }
     judged = verdicts(page)
-    order = sorted(page, key=lambda name: (name != OVERALL, -sum(tally.total for tally in page[name].values())))
+    order = sorted(
+        page, key=lambda name: (name != OVERALL, -sum(tally.total for tally in page[name].values()))
+    )
     return tuple(FeatureRow(name, labels.get(name, ""), judged[name], page[name]) for name in order)
 
 
-def _wins(pairs: list[tuple[ProductSummary, ...]], counted: Counts, hidden: set[str]) -> Iterator[Wins]:
+def _wins(
+    pairs: list[tuple[ProductSummary, ...]], counted: Counts, hidden: set[str]
+) -> Iterator[Wins]:
     for winner, loser in pairs:
         # A tally's positive, negative and neutral are the same three values: 1, -1 and 0.
         for feature, split in counted.tallies(winner.id, Kind.WIN, loser.id).items():
             if feature not in hidden:
-                yield Wins(winner.slug, loser.slug, feature, split.positive, split.negative, split.neutral)
+                yield Wins(
+                    winner.slug, loser.slug, feature, split.positive, split.negative, split.neutral
+                )

@@ -21,7 +21,9 @@ _PAIRED_KINDS = (Kind.WIN, Kind.SWITCH, Kind.HEARSAY, Kind.NAMED, Kind.LEFT_OUT)
 class Counts:
     """For each (product, kind): the count of each (feature, value, other)."""
 
-    rows: dict[tuple[int, int], Counter[tuple[str, int, int]]] = field(default_factory=lambda: defaultdict(Counter))
+    rows: dict[tuple[int, int], Counter[tuple[str, int, int]]] = field(
+        default_factory=lambda: defaultdict(Counter)
+    )
     # For each (product, feature, value): the sum of its votes' weights, and of their squares.
     weights: dict[tuple[int, str, int], tuple[float, float]] = field(default_factory=dict)
 
@@ -38,17 +40,28 @@ class Counts:
     def tallies(self, product: int, kind: Kind = Kind.OPINION, other: int = 0) -> dict[str, Tally]:
         rows = self.rows[product, kind]
         return {
-            name: Tally(*(rows[name, value, other] for value in (1, -1, 0)), self._weighted(product, name) if kind == Kind.OPINION else None)
+            name: Tally(
+                *(rows[name, value, other] for value in (1, -1, 0)),
+                self._weighted(product, name) if kind == Kind.OPINION else None,
+            )
             for name in sorted({feature for feature, _, second in rows if second == other})
         }
 
     def _weighted(self, product: int, feature: str) -> tuple[float, float] | None:
         """With Kish's effective sample size."""
-        (up, up_squares), (down, down_squares) = (self.weights.get((product, feature, v), (0, 0)) for v in (1, -1))
-        return (up / (up + down), (up + down) ** 2 / (up_squares + down_squares)) if up + down else None
+        (up, up_squares), (down, down_squares) = (
+            self.weights.get((product, feature, v), (0, 0)) for v in (1, -1)
+        )
+        return (
+            (up / (up + down), (up + down) ** 2 / (up_squares + down_squares))
+            if up + down
+            else None
+        )
 
 
-def read(site: Site, products: Collection[int], filters: Filters, kinds: Collection[Kind] = SHOWN_KINDS) -> Counts:
+def read(
+    site: Site, products: Collection[int], filters: Filters, kinds: Collection[Kind] = SHOWN_KINDS
+) -> Counts:
     counts = Counts()
     if filters:
         _from_votes(counts, site, products, filters)
@@ -62,13 +75,21 @@ def read(site: Site, products: Collection[int], filters: Filters, kinds: Collect
 def _from_votes(counts: Counts, site: Site, products: Collection[int], filters: Filters) -> None:
     """Most votes are opinions on features. Those are counted in the index's order, with no sorting."""
     votes = filters.votes(site).filter(product__in=products).order_by()
-    heft = {"sum": Sum("weight"), "squares": Sum(F("weight") * F("weight"))} if filters.weighted else {}
-    opinions = votes.filter(kind=Kind.OPINION).values_list(*KEY[:4]).annotate(count=Count("*"), **heft)
+    heft = (
+        {"sum": Sum("weight"), "squares": Sum(F("weight") * F("weight"))}
+        if filters.weighted
+        else {}
+    )
+    opinions = (
+        votes.filter(kind=Kind.OPINION).values_list(*KEY[:4]).annotate(count=Count("*"), **heft)
+    )
     for product, kind, feature, value, count, *weights in opinions:
         counts.add([(product, kind, feature, value, 0)], count)
         if weights:
             counts.weights[product, feature, value] = weights[0], weights[1]
-    dated = votes.filter(kind=Kind.OPINION, feature=OVERALL, month__gt=0).values_list("product", "value", "month")
+    dated = votes.filter(kind=Kind.OPINION, feature=OVERALL, month__gt=0).values_list(
+        "product", "value", "month"
+    )
     for product, value, month, count in dated.annotate(count=Count("*")):
         counts.add([(product, Kind.TREND, str(month), value, 0)], count)
     others = votes.filter(kind__in=(Kind.TEXT, *_PAIRED_KINDS)).values_list(*KEY, *FACETS)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -41,14 +42,21 @@ class Selection:
     def parse(cls, product: int, query: Mapping[str, Any], other: int | None) -> "Selection":
         try:
             kind = KINDS[query.get("kind") or "opinion"]
-            value, first, last = (int(str(query[n])[:7]) if query.get(n) not in {None, ""} else None for n in ("value", "first", "last"))
+            value, first, last = (
+                int(str(query[n])[:7]) if query.get(n) not in {None, ""} else None
+                for n in ("value", "first", "last")
+            )
         except (KeyError, ValueError):
             raise InputError(_("This link does not name a set of quotes.")) from None
-        feature = str(query.get("feature") or "").replace("\x00", "") or (OVERALL if kind == Kind.OPINION else None)
+        feature = str(query.get("feature") or "").replace("\x00", "") or (
+            OVERALL if kind == Kind.OPINION else None
+        )
         return cls(product, kind, feature, value, other, first, last)
 
     def votes(self, site: Site, filters: Filters) -> VoteQuerySet:
-        return filters.votes(site).filter(**{name: value for name, value in vars(self).items() if value is not None})
+        return filters.votes(site).filter(
+            **{name: value for name, value in vars(self).items() if value is not None}
+        )
 
 
 @dataclass(frozen=True)
@@ -79,18 +87,27 @@ def page(votes: VoteQuerySet, number: int = 1, reader: str = "en") -> QuotePage:
     """The clearest first, and those in the reader's language before the others."""
     block, skip = divmod((number - 1) * PAGE, _BLOCK)
     start, count = block * _BLOCK, votes.count()
-    own, others = (part.order_by("-clarity", "pk") for part in _by_language(votes, _READS.get(reader, (reader,))))
+    own, others = (
+        part.order_by("-clarity", "pk")
+        for part in _by_language(votes, _READS.get(reader, (reader,)))
+    )
     first = list(own[start : start + _BLOCK]) if start < count else []
     rest: list[Vote] = []
     if start + len(first) < min(count, start + _BLOCK):
         passed = max(0, start - own.count()) if not first else 0
         rest = list(others[passed : passed + _BLOCK - len(first)])
     texts = Text.objects.in_bulk([vote.text_id for vote in first + rest])
-    quotes = [quote for group in (first, rest) for quote in _varied([_quote(v, texts[v.text_id]) for v in group if v.text_id in texts])]
+    quotes = [
+        quote
+        for group in (first, rest)
+        for quote in _varied([_quote(v, texts[v.text_id]) for v in group if v.text_id in texts])
+    ]
     return QuotePage(quotes[skip : skip + PAGE], count, number)
 
 
-def _by_language(votes: VoteQuerySet, languages: tuple[str, ...]) -> tuple[VoteQuerySet, VoteQuerySet]:
+def _by_language(
+    votes: VoteQuerySet, languages: tuple[str, ...]
+) -> tuple[VoteQuerySet, VoteQuerySet]:
     return votes.filter(language__in=languages), votes.exclude(language__in=languages)
 
 
@@ -120,14 +137,25 @@ def _quote(vote: Vote, text: Text) -> Quote:
     return Quote(vote, text, (*before, *parts, *after))
 
 
-def marked(whole: str, shown: Span, marks: Sequence[tuple[Span, Span | None]]) -> list[tuple[str, str]]:
+def marked(
+    whole: str, shown: Span, marks: Sequence[tuple[Span, Span | None]]
+) -> list[tuple[str, str]]:
     """Cuts the shown stretch at each evidence's and target's edges."""
-    edges = {edge for evidence, target in marks for span in (evidence, target or evidence) for edge in span}
+    edges = {
+        edge
+        for evidence, target in marks
+        for span in (evidence, target or evidence)
+        for edge in span
+    }
     cuts = sorted({*shown, *(edge for edge in edges if shown[0] < edge < shown[1])})
 
     def role(at: int) -> str:
         if any(target and target[0] <= at < target[1] for _evidence, target in marks):
             return "target"
-        return "evidence" if any(evidence[0] <= at < evidence[1] for evidence, _target in marks) else "context"
+        return (
+            "evidence"
+            if any(evidence[0] <= at < evidence[1] for evidence, _target in marks)
+            else "context"
+        )
 
-    return [(whole[start:end], role(start)) for start, end in zip(cuts, cuts[1:], strict=False)]
+    return [(whole[start:end], role(start)) for start, end in pairwise(cuts)]

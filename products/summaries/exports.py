@@ -35,7 +35,11 @@ def _product_json(product: ProductSummary) -> dict[str, Any]:
         "share": _rounded(product.overall.share),
         "grades": dict(zip(_GRADES, product.grades, strict=True)),
         "languages": product.languages,
-        "not_analyzed": {"language": product.unread, "failed": product.failed, "waiting": product.waiting},
+        "not_analyzed": {
+            "language": product.unread,
+            "failed": product.failed,
+            "waiting": product.waiting,
+        },
         "left_out": product.left_out,
         "is_sample": product.is_sample,
     }
@@ -55,8 +59,17 @@ def as_json(summary: Summary) -> dict[str, Any]:
         ],
         "head_to_head": [
             {
-                **{"winner": wins.winner, "loser": wins.loser, "feature": wins.feature, "count": wins.count},
-                "in_reviews_of": {"winner": wins.at_home, "loser": wins.away, "neither": wins.elsewhere},
+                **{
+                    "winner": wins.winner,
+                    "loser": wins.loser,
+                    "feature": wins.feature,
+                    "count": wins.count,
+                },
+                "in_reviews_of": {
+                    "winner": wins.at_home,
+                    "loser": wins.away,
+                    "neither": wins.elsewhere,
+                },
             }
             for wins in summary.head_to_head
         ],
@@ -66,11 +79,26 @@ def as_json(summary: Summary) -> dict[str, Any]:
 
 
 def table(summary: Summary) -> Iterator[list[Any]]:
-    yield [_("Feature"), _("Product"), _("Positive"), _("Negative"), _("Neutral"), _("Share positive"), _("Low"), _("High"), _("Verdict")]
+    yield [
+        _("Feature"),
+        _("Product"),
+        _("Positive"),
+        _("Negative"),
+        _("Neutral"),
+        _("Share positive"),
+        _("Low"),
+        _("High"),
+        _("Verdict"),
+    ]
     for row in summary.features:
         verdict = wording.verdict(summary, row) if len(summary.products) > 1 else ""
         for product in summary.products:
-            yield [wording.label(row), product.name, *tally_json(row.by_product[product.slug]).values(), verdict]
+            yield [
+                wording.label(row),
+                product.name,
+                *tally_json(row.by_product[product.slug]).values(),
+                verdict,
+            ]
 
 
 def csv_lines(rows: Iterable[Sequence[Any]]) -> Iterator[str]:
@@ -78,5 +106,7 @@ def csv_lines(rows: Iterable[Sequence[Any]]) -> Iterator[str]:
     yield "\ufeff"
     for row in rows:
         line = io.StringIO()
-        csv.writer(line).writerow(f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row)
+        csv.writer(line).writerow(
+            f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row
+        )
         yield line.getvalue()

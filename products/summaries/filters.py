@@ -26,21 +26,33 @@ class Filters:
     @classmethod
     def parse(cls, query: Mapping[str, Any]) -> "Filters":
         try:
-            since, until = (date.fromisoformat(str(query[name])) if query.get(name) else None for name in ("since", "until"))
+            since, until = (
+                date.fromisoformat(str(query[name])) if query.get(name) else None
+                for name in ("since", "until")
+            )
         except ValueError:
             raise InputError(_("Write dates as year-month-day, such as 2026-03-31.")) from None
         if since and until and since > until:
             raise InputError(_("The period ends before it begins."))
         if (language := query.get("language") or "") not in {"", *LANGUAGES}:
             raise InputError(_("The language must be one of en, ar, ur and ur-Latn."))
-        switches = (str(query.get(name)).lower() in {"1", "on", "true"} for name in ("verified", "weighted", "everything"))
-        return cls(since, until, language, str(query.get("source") or "").replace("\x00", ""), *switches)
+        switches = (
+            str(query.get(name)).lower() in {"1", "on", "true"}
+            for name in ("verified", "weighted", "everything")
+        )
+        return cls(
+            since, until, language, str(query.get("source") or "").replace("\x00", ""), *switches
+        )
 
     def __bool__(self) -> bool:
         return bool(self.as_query())
 
     def as_query(self) -> dict[str, str]:
-        return {name: "1" if value is True else str(value) for name, value in asdict(self).items() if value}
+        return {
+            name: "1" if value is True else str(value)
+            for name, value in asdict(self).items()
+            if value
+        }
 
     def votes(self, site: Site) -> VoteQuerySet:
         conditions = {
@@ -50,5 +62,7 @@ class Filters:
             "source": self.source,
             "verified": self.verified,
         }
-        votes = Vote.objects.published(site.generation).filter(**{name: v for name, v in conditions.items() if v})
+        votes = Vote.objects.published(site.generation).filter(
+            **{name: v for name, v in conditions.items() if v}
+        )
         return votes if self.everything else votes.filter(excluded=False)

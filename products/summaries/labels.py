@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from django.utils.translation import get_language, get_language_bidi, gettext, gettext_lazy as _
+from django.utils.translation import get_language, get_language_bidi, gettext
+from django.utils.translation import gettext_lazy as _
 
 from opinions.discovery.glossary import translated
 
@@ -30,12 +31,21 @@ FEATURES = {
 }
 GRADES = (_("Very negative"), _("Negative"), _("Neutral"), _("Positive"), _("Very positive"))
 POLARITIES = {1: GRADES[3], -1: GRADES[1], 0: GRADES[2]}
-LANGUAGES = {"en": _("English"), "ar": _("Arabic"), "ur": _("Urdu"), "ur-Latn": _("Roman Urdu"), "other": _("Other languages"), "": _("Unknown")}
+LANGUAGES = {
+    "en": _("English"),
+    "ar": _("Arabic"),
+    "ur": _("Urdu"),
+    "ur-Latn": _("Roman Urdu"),
+    "other": _("Other languages"),
+    "": _("Unknown"),
+}
 REASONS = {"spam": _("Spam"), "copy": _("Copies"), "off-topic": _("Off-topic comments")}
 
 
 def feature(key: str, own_label: str = "") -> str:
-    return own_label or str(FEATURES.get(key) or translated(key.replace("-", " "), get_language()).capitalize())
+    return own_label or str(
+        FEATURES.get(key) or translated(key.replace("-", " "), get_language()).capitalize()
+    )
 
 
 def isolated(name: str) -> str:
@@ -45,7 +55,11 @@ def isolated(name: str) -> str:
 
 def listed(items: Iterable[str]) -> str:
     *others, last = items
-    return gettext("%(others)s and %(last)s") % {"others": gettext(", ").join(others), "last": last} if others else last
+    return (
+        gettext("%(others)s and %(last)s") % {"others": gettext(", ").join(others), "last": last}
+        if others
+        else last
+    )
 
 
 def percent(share: float | None) -> str:

@@ -19,5 +19,7 @@ def _quotes_path(slug: str) -> str:
 
 
 def quotes(slug: str, filters: Filters | None = None, **selection: object) -> str:
-    query = (filters.as_query() if filters is not None else {}) | {name: v for name, v in selection.items() if v is not None}
+    query = (filters.as_query() if filters is not None else {}) | {
+        name: v for name, v in selection.items() if v is not None
+    }
     return f"{_quotes_path(slug)}?{urlencode(query)}"

@@ -36,7 +36,9 @@ def counted(context: Context, number: int, slug: str, **selection: Any) -> SafeS
     """A number that opens to the texts behind it."""
     if not number:
         return format_html('<span class="quiet">{}</span>', 0)
-    return format_html('<a href="{}" data-quotes>{}</a>', quotes_url(context, slug, **selection), f"{number:,}")
+    return format_html(
+        '<a href="{}" data-quotes>{}</a>', quotes_url(context, slug, **selection), f"{number:,}"
+    )
 
 
 @register.simple_tag

@@ -65,8 +65,14 @@ def refuse_oversized_requests(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         length = request.META.get("CONTENT_LENGTH") or "0"
         if length.isdigit() and int(length) > _LARGEST_FORM:
-            has_credentials = settings.SESSION_COOKIE_NAME in request.COOKIES or "Authorization" in request.headers
-            may_upload = has_credentials and request.path in {reverse("imports"), f"{API_PREFIX}imports"}
+            has_credentials = (
+                settings.SESSION_COOKIE_NAME in request.COOKIES
+                or "Authorization" in request.headers
+            )
+            may_upload = has_credentials and request.path in {
+                reverse("imports"),
+                f"{API_PREFIX}imports",
+            }
             if not may_upload or int(length) > limits.FILE_BYTES:
                 message = f"Too large: staff may upload {limits.FILE_BYTES // limits.GB} GB, and any other request may hold 5 MB."
                 return HttpResponse(message, "text/plain", status=413)
@@ -78,10 +84,16 @@ def refuse_oversized_requests(get_response: View) -> View:
 class PrivateSiteMiddleware(LoginRequiredMiddleware):
     """Also shows bad input as a page that names the cause. The API does both for itself."""
 
-    def process_view(self, request: HttpRequest, view_func: Any, view_args: Any, view_kwargs: Any) -> Any:
+    def process_view(
+        self, request: HttpRequest, view_func: Any, view_args: Any, view_kwargs: Any
+    ) -> Any:
         if settings.PRIVATE and not request.path.startswith(API_PREFIX):
             return super().process_view(request, view_func, view_args, view_kwargs)
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return render(request, "400.html", {"reason": str(error)}, status=400) if isinstance(error, InputError) else None
+        return (
+            render(request, "400.html", {"reason": str(error)}, status=400)
+            if isinstance(error, InputError)
+            else None
+        )

@@ -35,5 +35,9 @@ def tokens(request: HttpRequest) -> HttpResponse:
     if request.POST.get("revoke", "").isdecimal():
         user.tokens.filter(pk=request.POST["revoke"][:18]).delete()
     elif request.method == "POST":
-        secret = accounts.new_token(user, request.POST.get("name", "").replace("\x00", "") or "Token")
-    return render(request, "account/tokens.html", {"tokens": user.tokens.order_by("pk"), "secret": secret})
+        secret = accounts.new_token(
+            user, request.POST.get("name", "").replace("\x00", "") or "Token"
+        )
+    return render(
+        request, "account/tokens.html", {"tokens": user.tokens.order_by("pk"), "secret": secret}
+    )

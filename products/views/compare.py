@@ -32,7 +32,12 @@ def product(request: HttpRequest, slug: str) -> HttpResponseBase:
     summary = build.summary([found], Filters.parse(request.GET))
     if request.GET.get("format") == "csv":
         return csv_download(exports.table(summary), slug)
-    context = {"product": found, "title": found.name, "listings": found.listings.order_by("pk")[:50], "rivals": _rivals(found, summary)}
+    context = {
+        "product": found,
+        "title": found.name,
+        "listings": found.listings.order_by("pk")[:50],
+        "rivals": _rivals(found, summary),
+    }
     return render(request, "product.html", _context(summary) | context)
 
 
@@ -41,24 +46,39 @@ def compare(request: HttpRequest, slugs: str) -> HttpResponseBase:
     build.check_count(len(wanted))
     products = list(dict.fromkeys(map(product_or_404, wanted)))
     if [product.slug for product in products] != wanted:
-        return _moved(request, links.comparison(p.slug for p in products) if len(products) > 1 else products[0].get_absolute_url())
+        return _moved(
+            request,
+            links.comparison(p.slug for p in products)
+            if len(products) > 1
+            else products[0].get_absolute_url(),
+        )
     summary = build.comparison(products, Filters.parse(request.GET))
     if request.GET.get("format") == "csv":
         return csv_download(exports.table(summary), "-vs-".join(wanted))
     matters = _what_matters(request, summary) | {"summary": summary, "filters": summary.filters}
     if request.headers.get("HX-Target") == "fit":
         return render(request, "parts/fit.html", matters)
-    context = {"chosen": slugs if len(products) < build.MOST_COMPARED else "", "title": labels.versus(p.name for p in products)}
+    context = {
+        "chosen": slugs if len(products) < build.MOST_COMPARED else "",
+        "title": labels.versus(p.name for p in products),
+    }
     return render(request, "compare.html", _context(summary) | _direct(summary) | matters | context)
 
 
 def _with_tallies(summary: Summary, rows: list[FeatureRow]) -> list[tuple[FeatureRow, list[Any]]]:
-    return [(row, [(product, row.by_product[product.slug]) for product in summary.products]) for row in rows]
+    return [
+        (row, [(product, row.by_product[product.slug]) for product in summary.products])
+        for row in rows
+    ]
 
 
 def _context(summary: Summary) -> dict[str, Any]:
     needed = min(2, len(summary.products))
-    judged = [row for row in summary.features if sum(t.decided >= LEAST_VOTES for t in row.by_product.values()) >= needed]
+    judged = [
+        row
+        for row in summary.features
+        if sum(t.decided >= LEAST_VOTES for t in row.by_product.values()) >= needed
+    ]
     thin = [row for row in summary.features if row not in judged]
     lines = trend.lines(summary)
     return {
@@ -72,14 +92,26 @@ def _context(summary: Summary) -> dict[str, Any]:
         "judged": _with_tallies(summary, judged),
         "thin": _with_tallies(summary, thin),
         "feature_chart": judged and charts.features(summary, judged),
-        "grade_chart": any(sum(product.grades) for product in summary.products) and charts.grades(summary),
-        "grades": [(name, [(p, p.grades[grade]) for p in summary.products]) for grade, name in enumerate(labels.GRADES)],
+        "grade_chart": any(sum(product.grades) for product in summary.products)
+        and charts.grades(summary),
+        "grades": [
+            (name, [(p, p.grades[grade]) for p in summary.products])
+            for grade, name in enumerate(labels.GRADES)
+        ],
         "lines": lines,
         "trend_chart": lines and charts.over_time(summary, lines),
-        "points": [(p, wording.top_points(summary, p, 1), wording.top_points(summary, p, -1)) for p in summary.products],
+        "points": [
+            (p, wording.top_points(summary, p, 1), wording.top_points(summary, p, -1))
+            for p in summary.products
+        ],
         "languages": [code for code in labels.LANGUAGES if code not in {"", "other"}],
-        "sources": sorted({summary.filters.source, *(name for p in summary.products for name in p.sources)} - {""}),
-        "reasons": [(key, name, [(p, p.left_out.get(key, 0)) for p in summary.products]) for key, name in labels.REASONS.items()],
+        "sources": sorted(
+            {summary.filters.source, *(name for p in summary.products for name in p.sources)} - {""}
+        ),
+        "reasons": [
+            (key, name, [(p, p.left_out.get(key, 0)) for p in summary.products])
+            for key, name in labels.REASONS.items()
+        ],
     }
 
 
@@ -91,23 +123,37 @@ def _direct(summary: Summary) -> dict[str, Any]:
         return labels.feature(feature, own_labels.get(feature, ""))
 
     return {
-        "wins": [(w, named(w.winner), named(w.loser), label(w.feature)) for w in summary.head_to_head],
+        "wins": [
+            (w, named(w.winner), named(w.loser), label(w.feature)) for w in summary.head_to_head
+        ],
         "switches": [(s, named(s.left), named(s.joined)) for s in summary.switches],
-        "hearsay": [(h, named(h.about), named(h.in_reviews_of), label(h.feature)) for h in summary.hearsay],
+        "hearsay": [
+            (h, named(h.about), named(h.in_reviews_of), label(h.feature)) for h in summary.hearsay
+        ],
     }
 
 
 def _what_matters(request: HttpRequest, summary: Summary) -> dict[str, Any]:
     rows = {row.feature: row for row in summary.features if row.feature != OVERALL}
-    chosen = {key: request.GET[f"w-{key}"] for key in rows if request.GET.get(f"w-{key}") in _WEIGHTS}
-    advice = recommend({key: row.by_product for key, row in rows.items()}, {key: _WEIGHTS[v] for key, v in chosen.items()})
-    offered = [row for key, row in rows.items() if key in chosen or all(t.decided >= LEAST_VOTES for t in row.by_product.values())]
+    chosen = {
+        key: request.GET[f"w-{key}"] for key in rows if request.GET.get(f"w-{key}") in _WEIGHTS
+    }
+    advice = recommend(
+        {key: row.by_product for key, row in rows.items()},
+        {key: _WEIGHTS[v] for key, v in chosen.items()},
+    )
+    offered = [
+        row
+        for key, row in rows.items()
+        if key in chosen or all(t.decided >= LEAST_VOTES for t in row.by_product.values())
+    ]
     return {
         "weights": [(row, chosen.get(row.feature, "0")) for row in offered],
         "chosen_weights": {f"w-{key}": value for key, value in chosen.items()},
         "fits": [(summary.product(fit.product), fit) for fit in advice.fits],
         "best_fit": advice.leader and summary.product(advice.leader),
-        "skipped": advice.skipped and labels.listed(wording.label(rows[key]) for key in advice.skipped),
+        "skipped": advice.skipped
+        and labels.listed(wording.label(rows[key]) for key in advice.skipped),
     }
 
 

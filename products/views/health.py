@@ -27,7 +27,10 @@ def _broker_answers() -> bool:
 def healthz(request: HttpRequest) -> JsonResponse:
     """Pages need only the database. With `?strict`, any failed check is a 503."""
     try:
-        checks = {"database": True, "worker": Worker.objects.filter(seen_at__gt=timezone.now() - _WORKER_SILENCE).exists()}
+        checks = {
+            "database": True,
+            "worker": Worker.objects.filter(seen_at__gt=timezone.now() - _WORKER_SILENCE).exists(),
+        }
     except Error:
         checks = {"database": False, "worker": False}
     checks["broker"] = _broker_answers()

@@ -16,7 +16,9 @@ def remember_language(get_response: View) -> View:
             return get_response(request)
         translation.activate(code)
         response = get_response(request)
-        response.set_cookie(settings.LANGUAGE_COOKIE_NAME, code, _YEAR, samesite="Lax", secure=settings.BEHIND_PROXY)
+        response.set_cookie(
+            settings.LANGUAGE_COOKIE_NAME, code, _YEAR, samesite="Lax", secure=settings.BEHIND_PROXY
+        )
         return response
 
     return middleware

@@ -25,7 +25,11 @@ def quotes(request: HttpRequest, slug: str) -> HttpResponse:
     has_sides = selection.kind in {Kind.OPINION, Kind.HEARSAY}
     values = (1, -1) if has_sides and selection.value is None else (selection.value,)
     columns = [
-        (value, labels.POLARITIES.get(value) if has_sides else "", evidence.page(votes, page_number(request), get_language()))
+        (
+            value,
+            labels.POLARITIES.get(value) if has_sides else "",
+            evidence.page(votes, page_number(request), get_language()),
+        )
         for value in values
         for votes in [replace(selection, value=value).votes(site, filters)]
     ]
@@ -37,13 +41,18 @@ def quotes(request: HttpRequest, slug: str) -> HttpResponse:
         "is_one_side": has_sides and len(values) == 1,
         "has_samples": product.is_sample,
     }
-    return render(request, "parts/quotes.html" if "HX-Request" in request.headers else "quotes.html", context)
+    return render(
+        request, "parts/quotes.html" if "HX-Request" in request.headers else "quotes.html", context
+    )
 
 
 def _title(selection: Selection, product: Product, other: Product | None) -> str:
     key = selection.feature or ""
     feature = labels.feature(key, build.feature_settings({product.category_id})[0].get(key, ""))
-    names = {"product": labels.isolated(product.name), "other": labels.isolated(other.name) if other else _("others")}
+    names = {
+        "product": labels.isolated(product.name),
+        "other": labels.isolated(other.name) if other else _("others"),
+    }
     match selection.kind:
         case Kind.WIN:
             heading = _("%(product)s preferred to %(other)s") % names
@@ -57,7 +66,10 @@ def _title(selection: Selection, product: Product, other: Product | None) -> str
         case Kind.LEFT_OUT:
             return f"{names['product']}: {labels.REASONS.get(key, _('Left out'))}"
         case Kind.TEXT:
-            grades = dict(enumerate(labels.GRADES, 1)) | {UNREAD: _("In a language that was not analyzed"), FAILED: _("Could not be analyzed")}
+            grades = dict(enumerate(labels.GRADES, 1)) | {
+                UNREAD: _("In a language that was not analyzed"),
+                FAILED: _("Could not be analyzed"),
+            }
             kinds = {REVIEW: _("Reviews"), COMMENT: _("Comments")}
             return f"{names['product']}: {grades.get(selection.value, kinds.get(key, _('Reviews and comments')))}"  # type: ignore[arg-type]
     return f"{names['product']}: {feature}"
@@ -65,18 +77,38 @@ def _title(selection: Selection, product: Product, other: Product | None) -> str
 
 def text(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Text.objects.select_related("listing__product"), pk=pk)
-    votes = list(found.votes.published(Site.get().generation).filter(kind__in=(Kind.OPINION, Kind.WIN)).order_by("start"))  # type: ignore[attr-defined]
-    products = Product.objects.in_bulk({pk for vote in votes for pk in (vote.product_id, vote.other)})
-    marks = [((v.start, v.end), None if v.target_start is None else (v.target_start, v.target_end)) for v in votes if v.end - v.start < len(found.whole) or v.target_end]
-    subjects = [found.listing.product] if found.listing else list(Product.objects.filter(listings__threads=found.thread_id).distinct())
+    votes = list(
+        found.votes.published(Site.get().generation)
+        .filter(kind__in=(Kind.OPINION, Kind.WIN))
+        .order_by("start")
+    )  # type: ignore[attr-defined]
+    products = Product.objects.in_bulk(
+        {pk for vote in votes for pk in (vote.product_id, vote.other)}
+    )
+    marks = [
+        ((v.start, v.end), None if v.target_start is None else (v.target_start, v.target_end))
+        for v in votes
+        if v.end - v.start < len(found.whole) or v.target_end
+    ]
+    subjects = (
+        [found.listing.product]
+        if found.listing
+        else list(Product.objects.filter(listings__threads=found.thread_id).distinct())
+    )
     context = {
         "text": found,
         "parts": evidence.marked(found.whole, (0, len(found.whole)), marks),
         "subjects": subjects,
         "has_samples": any(product.is_sample for product in subjects),
-        "votes": [(v, products[v.product_id], products.get(v.other), labels.POLARITIES[v.value]) for v in votes if v.product_id in products],
+        "votes": [
+            (v, products[v.product_id], products.get(v.other), labels.POLARITIES[v.value])
+            for v in votes
+            if v.product_id in products
+        ],
         "parent": Text.objects.filter(identity=found.parent or "").first(),
-        "replies": Text.objects.filter(parent=found.identity).order_by("date", "pk")[:_MOST_REPLIES],
+        "replies": Text.objects.filter(parent=found.identity).order_by("date", "pk")[
+            :_MOST_REPLIES
+        ],
         "features": dict.fromkeys((*FEATURES, *(vote.feature for vote in votes))),
     }
     return render(request, "text.html", context)

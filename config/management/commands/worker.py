@@ -13,12 +13,19 @@ class Command(SiteCommand):
     help = "Starts a worker alone."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--concurrency", type=int, default=min(usable_cores(), 4), help="processes")
+        parser.add_argument(
+            "--concurrency", type=int, default=min(usable_cores(), 4), help="processes"
+        )
 
     def handle(self, *, concurrency: int, **_: Any) -> None:
         connections.close_all()
         # Celery warns root against pickled messages. Tarjih's are JSON, and hold only an id.
         os.environ.setdefault("C_FORCE_ROOT", "1")
         app.conf.worker_concurrency = concurrency
-        options = ["--without-gossip", "--without-mingle", "--without-heartbeat", f"--hostname=worker{os.getpid()}@%h"]
+        options = [
+            "--without-gossip",
+            "--without-mingle",
+            "--without-heartbeat",
+            f"--hostname=worker{os.getpid()}@%h",
+        ]
         app.start(["--quiet", "worker", *options])

@@ -49,12 +49,21 @@ class Hedges(Method):
         values = list(map(self._value, found))
         score = round(fmean(values), 3) if values else 0.0
         opinions = [
-            Opinion(p.term.row.feature, polarity_of(v), round(abs(v), 3), p.term.span, p.evidence, confidence=abs(v))
+            Opinion(
+                p.term.row.feature,
+                polarity_of(v),
+                round(abs(v), 3),
+                p.term.span,
+                p.evidence,
+                confidence=abs(v),
+            )
             for p, v in zip(found, values, strict=True)
             if p.term
         ]
         reasons = tuple(map(_arithmetic, found, values))
-        return Reading("en", polarity_of(score), score, grade_of(score), tuple(opinions), reasons=reasons)
+        return Reading(
+            "en", polarity_of(score), score, grade_of(score), tuple(opinions), reasons=reasons
+        )
 
     def _value(self, phrase: Phrase) -> float:
         size = _ADJUSTMENTS[self.adjustment](abs(phrase.strength), phrase.hedging.degree)

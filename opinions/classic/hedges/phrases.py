@@ -50,7 +50,9 @@ def phrases(words: list[Word], table: Table) -> Iterator[Phrase]:
             if strength := _strength(word, term):
                 before = [w.text for w in clause[max(0, index - _HEDGE_REACH) : index]]
                 start = min(clause[0].span[0], term.span[0]) if term else clause[0].span[0]
-                yield Phrase(word.text, strength, hedging(before, ENGLISH), term, (start, clause[-1].span[1]))
+                yield Phrase(
+                    word.text, strength, hedging(before, ENGLISH), term, (start, clause[-1].span[1])
+                )
         carried = terms[-1] if terms else carried
 
 
@@ -72,8 +74,16 @@ def _terms(clause: list[Word], table: Table) -> Iterator[Term]:
     while first < len(clause):
         for end in range(min(len(clause), first + LONGEST_TERM), first, -1):
             words = " ".join(singular(word.text) for word in clause[first:end])
-            if words in table and (end - first > 1 or clause[first].tag not in {ADJECTIVE, ADVERB} or words == "sound"):
-                yield Term(words, table[words], first, end, (clause[first].span[0], clause[end - 1].span[1]))
+            if words in table and (
+                end - first > 1 or clause[first].tag not in {ADJECTIVE, ADVERB} or words == "sound"
+            ):
+                yield Term(
+                    words,
+                    table[words],
+                    first,
+                    end,
+                    (clause[first].span[0], clause[end - 1].span[1]),
+                )
                 first = end - 1
                 break
         first += 1
@@ -91,7 +101,9 @@ def _described(index: int, terms: list[Term]) -> Term | None:
 
 def _strength(word: Word, term: Term | None) -> float:
     scores = strengths()
-    score = scores.get(f"{word.text}#{word.tag}") or scores.get(f"{singular(word.text)}#{word.tag}", 0)
+    score = scores.get(f"{word.text}#{word.tag}") or scores.get(
+        f"{singular(word.text)}#{word.tag}", 0
+    )
     if term and word.text in term.row.negative + term.row.positive:
         return (abs(score) or _USUAL_STRENGTH) * (-1 if word.text in term.row.negative else 1)
     return score

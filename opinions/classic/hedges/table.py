@@ -16,7 +16,9 @@ LONGEST_TERM = 3
 SHIPPED = Path(__file__).with_name("table.json")
 STRENGTHS = Path(__file__).with_name("strengths.json")
 _COMMONEST = 8
-_NO_FEATURES = frozenset("thing time day lot bit way one month week year problem issue reason people star".split())
+_NO_FEATURES = frozenset(
+    "thing time day lot bit way one month week year problem issue reason people star".split()
+)
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,10 @@ def built_in() -> Table:
 @cache
 def shipped() -> Table:
     rows = json.loads(SHIPPED.read_text("utf-8"))
-    return {term: Row(r["feature"], *(tuple(r[k]) for k in ("positive", "negative", "hedges"))) for term, r in rows.items()}
+    return {
+        term: Row(r["feature"], *(tuple(r[k]) for k in ("positive", "negative", "hedges")))
+        for term, r in rows.items()
+    }
 
 
 @cache
@@ -77,19 +82,27 @@ def mine_terms(sentences: Iterable[list[Word]], least: int) -> Table:
 
 def _can_be_feature(term: str) -> bool:
     words = term.split()
-    return term not in _NO_FEATURES and not any(len(w) < 3 or f"{w}#n" in strengths() for w in words)
+    return term not in _NO_FEATURES and not any(
+        len(w) < 3 or f"{w}#n" in strengths() for w in words
+    )
 
 
 def _clubbed(term: str) -> Row:
     """ "Phone screen" goes with "screen", but "screen protector" is a thing of its own."""
     *modifiers, head = term.split()
-    if head in {"quality", "life", "performance", "speed", "size"} and modifiers and modifiers[-1] in built_in():
+    if (
+        head in {"quality", "life", "performance", "speed", "size"}
+        and modifiers
+        and modifiers[-1] in built_in()
+    ):
         part = built_in()[modifiers[-1]]
         return part if part.feature != "overall" else built_in().get(head, Row(None))
     return built_in().get(head, Row(None))
 
 
-def with_descriptors(table: Table, seen: Iterable[tuple[str, str, float, tuple[str, ...]]]) -> Table:
+def with_descriptors(
+    table: Table, seen: Iterable[tuple[str, str, float, tuple[str, ...]]]
+) -> Table:
     """Adds each term's commonest descriptors and hedges, from (term, descriptor, sign, hedges)."""
     found: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for term, descriptor, sign, hedges in seen:
@@ -100,5 +113,12 @@ def with_descriptors(table: Table, seen: Iterable[tuple[str, str, float, tuple[s
         commonest = (word for word, count in found[term, name].most_common(_COMMONEST) if count > 1)
         return tuple(dict.fromkeys((*getattr(table[term], name), *commonest)))
 
-    rows = {t: Row(row.feature, *(column(t, n) for n in ("positive", "negative", "hedges"))) for t, row in table.items()}
-    return {term: row for term, row in rows.items() if term in built_in() or row.positive or row.negative}
+    rows = {
+        t: Row(row.feature, *(column(t, n) for n in ("positive", "negative", "hedges")))
+        for t, row in table.items()
+    }
+    return {
+        term: row
+        for term, row in rows.items()
+        if term in built_in() or row.positive or row.negative
+    }

@@ -41,7 +41,10 @@ CORPORA: dict[str, tuple[str, Callable[[Path], Iterator[Example]]]] = {
     "sentube": ("ratings/sentube", ratings.sentube),
     "prod": ("ratings/elsahar/PROD.csv", _elsahar),
     "restaurants": ("ratings/elsahar/RES1.csv", _elsahar),
-    "arabic-apps": ("ratings/arabic-app-reviews/train.xlsx", partial(ratings.sheet, polarities=SIGNS)),
+    "arabic-apps": (
+        "ratings/arabic-app-reviews/train.xlsx",
+        partial(ratings.sheet, polarities=SIGNS),
+    ),
     "labr": (
         "ratings/labr-sample/reviews.csv",
         partial(ratings.table, text="review", label="label", polarities=WORDS, split=TEST),

@@ -58,7 +58,9 @@ CATEGORIES = SCORED_CATEGORIES | {
     "WARRANTY#": "service",
 }
 # Some labels lack a quote mark, so they are matched rather than parsed.
-_TRIPLE = re.compile(r"\[\s*['\"]?([^\[\]]*?)['\"]?\s*,\s*['\"]?([^,'\"\[\]]*#[^,'\"]*)['\"]?\s*,\s*['\"]?(\w+)")
+_TRIPLE = re.compile(
+    r"\[\s*['\"]?([^\[\]]*?)['\"]?\s*,\s*['\"]?([^,'\"\[\]]*#[^,'\"]*)['\"]?\s*,\s*['\"]?(\w+)"
+)
 
 
 def feature_of(category: str) -> str | None:
@@ -109,7 +111,9 @@ def triplets(folder: Path, dev_is_test: bool = False) -> Iterator[Example]:
                 for at, _, sign in ast.literal_eval(labels)
                 if at and 0 <= at[0] <= at[-1] < len(spans) and sign.lower() in WORDS
             }
-            yield Example(text, TEST if dev_is_test and split == DEV else split, opinions=tuple(opinions))
+            yield Example(
+                text, TEST if dev_is_test and split == DEV else split, opinions=tuple(opinions)
+            )
 
 
 def semeval(folder: Path, train: str, test: str) -> Iterator[Example]:

@@ -66,7 +66,9 @@ def amazon_stars(folder: Path) -> Iterator[Example]:
 def blitzer(folder: Path) -> Iterator[Example]:
     for path in sorted(folder.glob("*/*.review")):
         for text in _BLITZER.findall(path.read_text("utf-8", "replace")):
-            yield Example(html.unescape(text).strip(), TEST, GRADES[path.stem], group=path.parent.name)
+            yield Example(
+                html.unescape(text).strip(), TEST, GRADES[path.stem], group=path.parent.name
+            )
 
 
 def sentube(folder: Path) -> Iterator[Example]:
@@ -92,4 +94,6 @@ def youtube_spam(folder: Path) -> Iterator[Example]:
     """The grade stands for the label: 1 is spam and 3 is not."""
     for path in sorted(folder.glob("*.csv")):
         for row in csv_rows(path):
-            yield Example(row["CONTENT"], TRAIN, (1 if row["CLASS"] == "1" else 3,), group=path.stem)
+            yield Example(
+                row["CONTENT"], TRAIN, (1 if row["CLASS"] == "1" else 3,), group=path.stem
+            )

@@ -54,4 +54,8 @@ def singular(noun: str) -> str:
         return noun[:-3] + "y" if noun != "selfies" else "selfie"
     if noun.endswith(("ches", "shes", "xes")):
         return noun[:-2]
-    return noun[:-1] if len(noun) > 3 and noun.endswith("s") and not noun.endswith(("ss", "us", "lens")) else noun
+    return (
+        noun[:-1]
+        if len(noun) > 3 and noun.endswith("s") and not noun.endswith(("ss", "us", "lens"))
+        else noun
+    )

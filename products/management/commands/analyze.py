@@ -24,7 +24,9 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", nargs="?", default="-", help="default: standard input")
-        parser.add_argument("--method", choices=list(methods.METHODS), default=methods.DEFAULT_METHOD)
+        parser.add_argument(
+            "--method", choices=list(methods.METHODS), default=methods.DEFAULT_METHOD
+        )
 
     def handle(self, *, file: str, method: str, **_: Any) -> None:
         failed = 0
@@ -32,7 +34,9 @@ class Command(BaseCommand):
             with nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb") as source:  # noqa: PTH123
                 for answer, is_last in _answers(methods.load(method), source):
                     failed += "error" in answer
-                    sys.stdout.buffer.write(json.dumps(answer, ensure_ascii=False).encode(errors="replace") + b"\n")
+                    sys.stdout.buffer.write(
+                        json.dumps(answer, ensure_ascii=False).encode(errors="replace") + b"\n"
+                    )
                     if is_last:
                         sys.stdout.flush()
         except BrokenPipeError:
@@ -40,7 +44,9 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
         if failed:
-            raise CommandError(f"Lines that could not be read: {failed}. Each one's answer has the reason as \"error\".")
+            raise CommandError(
+                f'Lines that could not be read: {failed}. Each one\'s answer has the reason as "error".'
+            )
 
 
 def _answer(method: Method, number: int, line: bytes) -> dict[str, Any]:

@@ -14,9 +14,13 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         action = parser.add_mutually_exclusive_group()
-        action.add_argument("--resume", type=int, metavar="JOB", help="go on with it, and wait for its end")
+        action.add_argument(
+            "--resume", type=int, metavar="JOB", help="go on with it, and wait for its end"
+        )
         action.add_argument("--cancel", type=int, metavar="JOB")
-        action.add_argument("--undo", type=int, metavar="JOB", help="take back the import that this job made")
+        action.add_argument(
+            "--undo", type=int, metavar="JOB", help="take back the import that this job made"
+        )
 
     def handle(self, *, resume: int | None, cancel: int | None, undo: int | None, **_: Any) -> None:
         jobs = list(Job.objects.order_by("-pk")[:30])
@@ -30,7 +34,9 @@ class Command(SiteCommand):
                 raise InputError(job.error)
             jobs = [job]
         for job in jobs:
-            self.stdout.write(f"{job.pk:>5}  {job.created_at:%Y-%m-%d %H:%M}  {job.state:<8}  {job.title!r}  {job.error}".rstrip())
+            self.stdout.write(
+                f"{job.pk:>5}  {job.created_at:%Y-%m-%d %H:%M}  {job.state:<8}  {job.title!r}  {job.error}".rstrip()
+            )
 
 
 def _undo(job: Job) -> Job:

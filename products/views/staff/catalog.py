@@ -23,7 +23,11 @@ def overview(request: HttpRequest) -> HttpResponse:
         else:
             Distinction.objects.get_or_create(first=first, second=second)
         return redirect("catalog")
-    context = {"suggestions": suggestions.suggestions(), "changes": CatalogChange.objects.order_by("-pk")[:50], "categories": Category.objects.all()}
+    context = {
+        "suggestions": suggestions.suggestions(),
+        "changes": CatalogChange.objects.order_by("-pk")[:50],
+        "categories": Category.objects.all(),
+    }
     return render(request, "staff/catalog.html", context)
 
 
@@ -47,7 +51,9 @@ def _edit(request: HttpRequest, product: Product) -> None:
         case "merge":
             editing.merge(product, names.find(value))
         case "split":
-            editing.split(get_object_or_404(product.listings, key=posted(request, "listing")), value)
+            editing.split(
+                get_object_or_404(product.listings, key=posted(request, "listing")), value
+            )
         case _:
             raise InputError("Choose what to change.")
 
@@ -63,7 +69,9 @@ def product(request: HttpRequest, slug: str) -> HttpResponse:
         else:
             messages.success(request, _DONE)
         return redirect("edit-product", product_or_404(slug).slug)
-    return render(request, "staff/product.html", {"product": found, "categories": Category.objects.all()})
+    return render(
+        request, "staff/product.html", {"product": found, "categories": Category.objects.all()}
+    )
 
 
 @staff_only
@@ -76,7 +84,13 @@ def features(request: HttpRequest, slug: str) -> HttpResponse:
         feature, into = posted(request, "feature"), posted(request, "merged_into")
         if feature not in keys or into not in {"", *keys}:
             raise InputError("The category has no such feature.")
-        editing.edit_feature(category, feature, posted(request, "label"), into, "is_hidden" in request.POST)
+        editing.edit_feature(
+            category, feature, posted(request, "label"), into, "is_hidden" in request.POST
+        )
         messages.success(request, _DONE)
         return redirect(request.path)
-    return render(request, "staff/features.html", {"category": category, "keys": keys, "rows": [(key, settings.get(key)) for key in keys]})
+    return render(
+        request,
+        "staff/features.html",
+        {"category": category, "keys": keys, "rows": [(key, settings.get(key)) for key in keys]},
+    )

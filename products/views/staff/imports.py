@@ -32,7 +32,9 @@ def _lines(text: str) -> list[str]:
 
 
 class SubjectForm(forms.Form):
-    category = forms.CharField(required=False, max_length=200, widget=forms.TextInput({"list": "categories"}))
+    category = forms.CharField(
+        required=False, max_length=200, widget=forms.TextInput({"list": "categories"})
+    )
     products = forms.CharField(
         required=False,
         max_length=2000,
@@ -42,13 +44,28 @@ class SubjectForm(forms.Form):
 
 
 class UploadForm(SubjectForm):
-    file = forms.FileField(allow_empty_file=True, help_text="CSV, TSV, XLSX, JSON or JSON Lines; plain, gzipped or zipped; up to 2 GB.")
+    file = forms.FileField(
+        allow_empty_file=True,
+        help_text="CSV, TSV, XLSX, JSON or JSON Lines; plain, gzipped or zipped; up to 2 GB.",
+    )
     field_order = ("file",)
 
 
 class AnswersForm(SubjectForm):
-    date_order = forms.ChoiceField(required=False, choices=[("", "From the column"), (values.DAY_FIRST, "Day first"), (values.MONTH_FIRST, "Month first")])
-    scale = forms.FloatField(required=False, min_value=1, label="Best possible rating", help_text="Leave empty to settle it from the column.")
+    date_order = forms.ChoiceField(
+        required=False,
+        choices=[
+            ("", "From the column"),
+            (values.DAY_FIRST, "Day first"),
+            (values.MONTH_FIRST, "Month first"),
+        ],
+    )
+    scale = forms.FloatField(
+        required=False,
+        min_value=1,
+        label="Best possible rating",
+        help_text="Leave empty to settle it from the column.",
+    )
 
 
 @staff_only
@@ -56,13 +73,17 @@ def imports(request: HttpRequest) -> HttpResponse:
     form = UploadForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         given = form.cleaned_data
-        source = loading.receive(given["file"], given["file"].name, Options(_lines(given["products"]), given["category"]))
+        source = loading.receive(
+            given["file"], given["file"].name, Options(_lines(given["products"]), given["category"])
+        )
         loading.start(source, "dry_run" in request.POST, signed_in(request))
         return redirect(source)
     context = {
         "form": form,
         "categories": Category.objects.all(),
-        "page": Paginator(Import.objects.select_related("job").order_by("-pk"), 30).get_page(page_number(request)),
+        "page": Paginator(Import.objects.select_related("job").order_by("-pk"), 30).get_page(
+            page_number(request)
+        ),
         "has_samples": Import.objects.filter(is_sample=True, undone_at=None).exists(),
     }
     return render(request, "staff/imports.html", context)
@@ -72,20 +93,35 @@ def imports(request: HttpRequest) -> HttpResponse:
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     source = get_object_or_404(Import.objects.select_related("job"), pk=pk)
     job, options = source.job, Options(**source.options)
-    is_open = bool(job and source.file and not job.is_active and (source.is_dry_run or source.total is None))
+    is_open = bool(
+        job and source.file and not job.is_active and (source.is_dry_run or source.total is None)
+    )
     initial = options.as_json() | {"products": "\n".join(options.products)}
     form = AnswersForm(request.POST or None, initial=initial)
     if is_open and form.is_valid():
         given = form.cleaned_data
-        columns = {name: "" if header == _NONE else header for name in _ASKED if (header := request.POST.get(f"column-{name}"))}
+        columns = {
+            name: "" if header == _NONE else header
+            for name in _ASKED
+            if (header := request.POST.get(f"column-{name}"))
+        }
         answers = {"products": _lines(given["products"]), "columns": columns}
         source.options = replace(options, **(given | answers)).as_json()
         loading.start(source, "dry_run" in request.POST, signed_in(request))
         return redirect(source)
-    context: dict[str, Any] = {"source": source, "job": job, "progress": job and queue.progress(job), "rejects": source.rejects.order_by("pk")[:20]}
+    context: dict[str, Any] = {
+        "source": source,
+        "job": job,
+        "progress": job and queue.progress(job),
+        "rejects": source.rejects.order_by("pk")[:20],
+    }
     if "HX-Request" in request.headers and job and job.is_active:
         return render(request, "staff/import_progress.html", context)
-    response = render(request, "staff/import.html", context | (_preview(source, options) | {"form": form} if is_open else {}))
+    response = render(
+        request,
+        "staff/import.html",
+        context | (_preview(source, options) | {"form": form} if is_open else {}),
+    )
     response["HX-Refresh"] = "true"
     return response
 
@@ -94,12 +130,25 @@ def _preview(source: Import, options: Options) -> dict[str, Any]:
     with source.file.open("rb") as file:
         crawl = Crawl(file.file)
         records = list(islice(crawl.records(crawl.documents[0], {}), 5))
-    headers = tuple(dict.fromkeys(header for record in records for header in record.cells if header))[:80]
+    headers = tuple(
+        dict.fromkeys(header for record in records for header in record.cells if header)
+    )[:80]
     found = shape_of(headers).fields
     return {
         "headers": headers,
-        "rows": [[values.string(record.cells.get(header))[:80] for header in headers] for record in records],
-        "fields": [(name, label, found.get(name, ("nothing",))[0], options.columns.get(name, "") or _NONE * (name in options.columns)) for name, label in _ASKED.items()],
+        "rows": [
+            [values.string(record.cells.get(header))[:80] for header in headers]
+            for record in records
+        ],
+        "fields": [
+            (
+                name,
+                label,
+                found.get(name, ("nothing",))[0],
+                options.columns.get(name, "") or _NONE * (name in options.columns),
+            )
+            for name, label in _ASKED.items()
+        ],
     }
 
 
@@ -122,8 +171,12 @@ def remove_samples(request: HttpRequest) -> HttpResponse:
 
 
 class VideoForm(SubjectForm):
-    links = forms.CharField(max_length=20_000, widget=forms.Textarea({"rows": 3}), help_text="One video a line.")
-    products = forms.CharField(max_length=2000, widget=forms.Textarea({"rows": 2}), help_text="One a line.")
+    links = forms.CharField(
+        max_length=20_000, widget=forms.Textarea({"rows": 3}), help_text="One video a line."
+    )
+    products = forms.CharField(
+        max_length=2000, widget=forms.Textarea({"rows": 2}), help_text="One a line."
+    )
     field_order = ("links", "products")
 
 
@@ -134,11 +187,20 @@ def videos(request: HttpRequest) -> HttpResponse:
         if "accept" in request.POST:
             Site.objects.filter(pk=Site.get().pk).update(accepted_youtube_terms=True)
         try:
-            youtube.add(_lines(form.cleaned_data["links"]), _lines(form.cleaned_data["products"]), form.cleaned_data["category"])
+            youtube.add(
+                _lines(form.cleaned_data["links"]),
+                _lines(form.cleaned_data["products"]),
+                form.cleaned_data["category"],
+            )
         except InputError as error:
             form.add_error(None, str(error))
         else:
             messages.success(request, "The comments are being fetched.")
             return redirect("videos")
-    context = {"form": form, "site": Site.get(), "has_key": bool(settings.YOUTUBE_API_KEY), "videos": Video.objects.select_related("job", "held").order_by("-pk")[:200]}
+    context = {
+        "form": form,
+        "site": Site.get(),
+        "has_key": bool(settings.YOUTUBE_API_KEY),
+        "videos": Video.objects.select_related("job", "held").order_by("-pk")[:200],
+    }
     return render(request, "staff/videos.html", context)

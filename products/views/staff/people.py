@@ -10,7 +10,11 @@ from products.views.shared import posted
 
 
 class InviteForm(forms.ModelForm):  # type: ignore[type-arg]
-    is_staff = forms.BooleanField(required=False, label="Staff", help_text="Otherwise they join marketing, which can make reports and nothing else.")
+    is_staff = forms.BooleanField(
+        required=False,
+        label="Staff",
+        help_text="Otherwise they join marketing, which can make reports and nothing else.",
+    )
 
     class Meta:
         model = User
@@ -30,4 +34,8 @@ def people(request: HttpRequest) -> HttpResponse:
             raise InputError("You cannot switch your own account off.")
         User.objects.filter(pk=person.pk).update(is_active=not person.is_active)
     link = linked and request.build_absolute_uri(accounts.password_link(linked))
-    return render(request, "staff/people.html", {"form": form, "people": User.objects.order_by("username"), "linked": linked, "link": link})
+    return render(
+        request,
+        "staff/people.html",
+        {"form": form, "people": User.objects.order_by("username"), "linked": linked, "link": link},
+    )

@@ -15,7 +15,9 @@ from products.views.shared import posted
 def correct(request: HttpRequest, pk: int) -> HttpResponse:
     vote = get_object_or_404(Vote, pk=pk)
     feature = None if "remove" in request.POST else posted(request, "feature")
-    corrections.correct(vote, signed_in(request), feature, {"1": 1, "-1": -1}.get(posted(request, "value"), 0))
+    corrections.correct(
+        vote, signed_in(request), feature, {"1": 1, "-1": -1}.get(posted(request, "value"), 0)
+    )
     messages.success(request, "Corrected. It shows here as soon as a worker has counted it.")
     return redirect("text", vote.text_id)
 
@@ -24,11 +26,17 @@ def correct(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def erase(request: HttpRequest, pk: int) -> HttpResponse:
     text = get_object_or_404(Text, pk=pk)
-    job = erasure.erase_writer(text.writer) if text.writer and "writer" in request.POST else erasure.erase_text(text)
+    job = (
+        erasure.erase_writer(text.writer)
+        if text.writer and "writer" in request.POST
+        else erasure.erase_text(text)
+    )
     return redirect("job", job.pk)
 
 
 @staff_only
 def export(request: HttpRequest) -> StreamingHttpResponse:
     headers = {"Content-Disposition": 'attachment; filename="corrections.jsonl"'}
-    return StreamingHttpResponse(corrections.as_json_lines(), "application/jsonl; charset=utf-8", headers=headers)
+    return StreamingHttpResponse(
+        corrections.as_json_lines(), "application/jsonl; charset=utf-8", headers=headers
+    )

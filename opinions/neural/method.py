@@ -1,0 +1,54 @@
+from functools import cache
+from pathlib import Path
+
+from opinions.findings import NEGATIVE, NEUTRAL, POSITIVE, Reading
+from opinions.method import Method, Passage
+from opinions.neural.comparisons import comparisons
+from opinions.neural.network import WEIGHTS, Network
+from opinions.neural.opinions import Thresholds, opinions
+from opinions.neural.sheet import Sheet
+from opinions.text.words import tokenize
+
+_network = cache(Network)
+_CHOSEN = Thresholds()
+_RULES = 1
+
+
+class Neural(Method):
+    """Reads opinions, comparisons and the overall grade in one pass of a recurrent network.
+
+    Parameters
+    ----------
+    weights : Path
+        A folder that `python -m opinions.training` wrote.
+    thresholds : Thresholds
+        How sure the network must be before a finding is reported.
+    """
+
+    name = "neural"
+    # The rules' number, then the weights'. Stored findings of any other version are made again.
+    version = f"{_RULES}.{(WEIGHTS / 'version').read_text().strip()}"
+
+    def __init__(self, weights: Path = WEIGHTS, thresholds: Thresholds = _CHOSEN) -> None:
+        self.weights = weights
+        self.thresholds = thresholds
+
+    def read_passage(self, passage: Passage) -> Reading:
+        words, spans = tokenize(passage.text)
+        if not words:
+            return Reading(passage.language.code, NEUTRAL, 0.0, 3)
+        by_word, grades = _network(self.weights)(words)
+        sheet = Sheet(passage, words, spans, by_word)
+        found = opinions(sheet, self.thresholds), comparisons(sheet, self.thresholds.comparison)
+        return Reading(passage.language.code, *_overall(grades.tolist()), *found)
+
+
+def _overall(odds: list[float]) -> tuple[str, float, int]:
+    """The polarity, the score and the grade, which never disagree. Neutral must be likelier than not."""
+    negative, positive = odds[0] + odds[1], odds[3] + odds[4]
+    strong = (odds[4] + odds[3] / 2) - (odds[0] + odds[1] / 2)
+    if odds[2] > 0.5:
+        return NEUTRAL, round(strong, 3), 3
+    if positive >= negative:
+        return POSITIVE, round(max(strong, 0.001), 3), 5 if odds[4] >= odds[3] else 4
+    return NEGATIVE, round(min(strong, -0.001), 3), 1 if odds[0] >= odds[1] else 2

@@ -1,0 +1,1 @@
+"""Reports: one frozen snapshot, laid out once, and written in four formats."""
