@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
+from textwrap import wrap
 from typing import Any
 
 from django.utils.translation import get_language_bidi
@@ -16,15 +17,10 @@ from products.summaries.shapes import FeatureRow, Summary
 
 Figure = dict[str, Any]
 SYMBOLS = ("circle", "square", "diamond", "triangle-up")
-BLUES = [[0, "var(--g3)"], [0.5, "var(--g4)"], [1, "var(--g5)"]]
 _SHARES = {"tickformat": ".0%", "dtick": 0.25, "gridcolor": "var(--line)", "zeroline": False}
-_SCALE = [
-    [0, "var(--g1)"],
-    [0.25, "var(--g2)"],
-    [0.5, "var(--g3)"],
-    [0.75, "var(--g4)"],
-    [1, "var(--g5)"],
-]
+# Light enough throughout for dark labels.
+_ORANGE_TO_BLUE = [[0, "#e8884a"], [0.5, "#f1f2f3"], [1, "#5aa5d8"]]
+BLUES = [[0, "#f1f2f3"], [1, "#5aa5d8"]]
 
 
 def _plain(text: object, longest: int = 200) -> str:
@@ -63,6 +59,7 @@ def _rows(names: Sequence[str]) -> Figure:
         "range": [len(names) - 0.5, -0.5],
         "showgrid": False,
         "zeroline": False,
+        "ticks": "",
     }
 
 
@@ -111,7 +108,7 @@ def features(summary: Summary, rows: Sequence[FeatureRow]) -> Figure:
             | {"mode": "markers", "x": [t.share for t in tallies]}
         )
         data.append(shared | {
-            "type": "scatter", "mode": "text", "hoverinfo": "text", "x": [(t.high or 0) + 0.01 for t in tallies],
+            "type": "scatter", "mode": "text", "hoverinfo": "text", "x": [(t.high or 0) + 0.03 for t in tallies],
             "text": [percent(t.share) for t in tallies], "textfont": {"color": f"var(--p{index})", "size": 12},
             "textposition": "middle left" if get_language_bidi() else "middle right", "cliponaxis": False,
         })  # fmt: skip
@@ -130,13 +127,16 @@ def features(summary: Summary, rows: Sequence[FeatureRow]) -> Figure:
         for at in range(0, len(rows), 2)
     ]
     xaxis = _SHARES | {
-        "range": _across(-0.02, 1.16),
+        "range": _across(-0.02, 1.2),
         "side": "top",
         "tickvals": [0, 0.25, 0.5, 0.75, 1],
         "tickangle": 0,
     }
-    names = [_plain(wording.label(row), 16) for row in rows]
-    return _figure(data, 40 + len(rows) * (14 + 16 * count), xaxis, _rows(names), shapes=bands)
+    names = [
+        "<br>".join(map(_plain, wrap(wording.label(row), 13, max_lines=2, placeholder="…")))
+        for row in rows
+    ]
+    return _figure(data, 40 + len(rows) * (20 + 18 * count), xaxis, _rows(names), shapes=bands)
 
 
 def grades(summary: Summary) -> Figure:
@@ -204,7 +204,7 @@ def heat_map(
     """Values run from 0 to 1."""
     cells = {
         "type": "heatmap", "z": values, "text": texts, "texttemplate": "%{text}", "zmin": 0, "zmax": 1, "xgap": 2, "ygap": 2,
-        "colorscale": _SCALE, "showscale": False, "hoverongaps": False, "hoverinfo": "text", "textfont": {"size": 11},
+        "colorscale": _ORANGE_TO_BLUE, "showscale": False, "hoverongaps": False, "hoverinfo": "text", "textfont": {"size": 12, "color": "#111"},
     }  # fmt: skip
     xaxis = _rows([_plain(name, 16) for name in columns]) | {
         "side": "top",

@@ -16,7 +16,7 @@ from opinions.names.sounds import sound_keys
 LEAST_TEXTS = 5
 MOST_FEATURES = 12
 _MOST_TERMS = 600
-_MOST_DISTANCE = 0.45
+_MOST_DISTANCE = 0.35
 _ARABIC_ENDINGS = re.compile("(?:ها|هم|ات|ه|ي)$")
 # These add nothing to what they follow: "suction power" is suction.
 _EMPTY_WORDS = frozenset(fold("power quality feature function system قوة جودة خاصية پاور").split())
@@ -31,7 +31,16 @@ def _in_english(term: str, by_sound: Mapping[str, str]) -> str:
     words = [word for word in term.split() if word not in _EMPTY_WORDS]
     core = " ".join(words)
     stem = _ARABIC_ENDINGS.sub("", core)
-    for form in (term, core, core.removeprefix("و"), stem, stem.removesuffix("ت") + "ه"):
+    forms = (
+        term,
+        core,
+        core.removeprefix("و"),
+        stem,
+        stem.removesuffix("ت") + "ه",
+        "".join(words[-2:]),
+        "".join(words[:2]),
+    )
+    for form in (spaced.replace(" ", "") for spaced in forms):
         if form in glossary:
             return glossary[form]
     if core.isascii():

@@ -21,9 +21,9 @@ def _entries() -> dict[str, list[str]]:
 
 @cache
 def english_names() -> dict[str, str]:
-    """For each known term. Where two entries have a term, the earlier wins."""
+    """For each known term, written without spaces. Where two entries have a term, the earlier wins."""
     return {
-        term_of(word): name
+        term_of(word).replace(" ", ""): name
         for name, words in reversed(_entries().items())
         for word in (*words, name)
     }

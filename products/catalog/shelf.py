@@ -152,7 +152,7 @@ class Shelf:
     def _known_product(self, offer: Offer) -> Product | None:
         title = offer.product_title
         found = Product.objects.filter(key=title.key).first()
-        if not found and offer.title and not offer.stands_alone:
+        if not found and offer.title and not offer.stands_alone and not title.name.endswith("…"):
             found = (
                 Product.objects.filter(name=title.name).first()
                 or Product.objects.filter(aliases__name__iexact=title.name).first()

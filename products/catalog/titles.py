@@ -13,7 +13,7 @@ from pathlib import Path
 from opinions.languages.arabic import fold
 from opinions.names.tokens import BRANDS, MAKERS, VARIANTS
 
-LONGEST_NAME = 120
+LONGEST_NAME = 70
 _WORDS = tomllib.loads(Path(__file__).with_name("titles.toml").read_text("utf-8"))
 
 
@@ -106,9 +106,19 @@ def _device_name(title: str) -> str:
         words = [word for word in words if not _PART_NUMBER.fullmatch(word)]
     if all(word.lower() in BRANDS for word in words):
         return ""
-    name = " ".join(words + _late_variants(words, rest))
+    name = " ".join(map(_tidy, words + _late_variants(words, rest)))
+    name = re.sub(r"(?i)(?<=pixel) phone\b|(?<=\+) plus\b", "", name)
     details = ", ".join(detail for detail in _details(title) if key_of(detail) not in key_of(name))
     return f"{name} ({details})" if details else name
+
+
+def _tidy(word: str) -> str:
+    is_name = word.lower() in BRANDS | MAKERS.keys() and len(word) > 3
+    return (
+        word.capitalize()
+        if is_name and (word.isupper() or word.islower()) and word[0] not in "iI"
+        else word
+    )
 
 
 def _head(title: str) -> tuple[list[str], str]:

@@ -52,11 +52,19 @@ class Sorter:
         copies = _stored_copies(
             {e.values["copy_key"] for e in firsts if e.identity not in stored} - {None}
         )
+        products_of = Subjects((text["listing_id"], None) for text in stored.values())
         batch_copies = self.unstored_copies if shelf.dry_run else set()
         for entry in firsts:
             place = shelf.place(entry.offers, entry.video_id, entry.is_in_thread)
             values = entry.values | {"listing_id": place.listing, "thread_id": place.thread}
             if current := stored.get(entry.identity):
+                # Another title for the same product is no change.
+                if (
+                    place.listing
+                    and current["listing_id"]
+                    and products_of(current["listing_id"], None) == place.products
+                ):
+                    values["listing_id"] = current["listing_id"]
                 result.known.append((current, values))
                 result.counts[
                     "updated"

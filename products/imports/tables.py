@@ -43,9 +43,10 @@ def _is_blank(row: Sequence[Any]) -> bool:
 def workbook(stream: IO[bytes], recognize: Recognizer) -> Iterator[Record]:
     """Every sheet that has reviews, or else the first sheet that has anything."""
     try:
-        book = CalamineWorkbook.from_filelike(stream, load_merged_cells=False)  # type: ignore[call-arg, arg-type]
+        book = CalamineWorkbook.from_filelike(stream)
         sheets = [
-            _sheet(book.get_sheet_by_name(name).iter_rows(), recognize) for name in book.sheet_names
+            _sheet(book.get_sheet_by_name(name, load_merged_cells=False).iter_rows(), recognize)
+            for name in book.sheet_names
         ]
     except CalamineError as error:
         raise InputError(f"The workbook is damaged ({error}).") from error

@@ -30,7 +30,7 @@ def _get(resource: str, **query: str) -> dict[str, Any]:
     given = {name: value for name, value in query.items() if value}
     fixed = {"maxResults": 100, "textFormat": "plainText", "key": settings.YOUTUBE_API_KEY}
     try:
-        with urlopen(
+        with urlopen(  # noqa: S310
             f"{settings.YOUTUBE_API_URL}/{resource}?{urlencode(given | fixed)}", timeout=30
         ) as response:
             return dict(json.load(response))

@@ -30,7 +30,7 @@ class Mention(Finding):
 
 
 class Opinion(Finding):
-    feature = models.CharField(max_length=60, null=True)  # noqa: DJ001
+    feature = models.CharField(max_length=60, null=True)
     polarity = models.CharField(max_length=8)
     intensity = models.FloatField()
     confidence = models.FloatField()
@@ -44,8 +44,8 @@ class Opinion(Finding):
 
 class Comparison(Finding):
     kind = models.CharField(max_length=12)
-    feature = models.CharField(max_length=60, null=True)  # noqa: DJ001
-    preferred = models.CharField(max_length=8, null=True)  # noqa: DJ001
+    feature = models.CharField(max_length=60, null=True)
+    preferred = models.CharField(max_length=8, null=True)
     confidence = models.FloatField()
     subject = models.PositiveIntegerField(null=True, help_text="Where its mention starts.")
     object = models.PositiveIntegerField(null=True, help_text="Where its mention starts.")

@@ -58,21 +58,21 @@ class Text(models.Model):
     parent = models.CharField(
         max_length=32, null=True, help_text="The identity of the text replied to."
     )
-    title = models.TextField(null=True)  # noqa: DJ001
+    title = models.TextField(null=True)
     body = models.TextField()
     stars = models.FloatField(null=True, help_text="From 1 to 5.")
     date = models.DateField(null=True)
     date_is_estimate = models.BooleanField(null=True)
-    writer = models.CharField(max_length=32, null=True, help_text="A salted hash.")  # noqa: DJ001
+    writer = models.CharField(max_length=32, null=True, help_text="A salted hash.")
     verified = models.BooleanField(null=True)
     helpful = models.PositiveIntegerField(null=True)
-    source = models.CharField(max_length=60, null=True)  # noqa: DJ001
-    url = models.TextField(null=True)  # noqa: DJ001
+    source = models.CharField(max_length=60, null=True)
+    url = models.TextField(null=True)
     copy_key = models.BigIntegerField(null=True, help_text="The same for copies of a long text.")
     # What analysis finds:
     stage = models.SmallIntegerField(choices=Stage, default=Stage.TO_ANALYZE)
     language = models.CharField(max_length=8, blank=True)
-    polarity = models.CharField(max_length=8, null=True)  # noqa: DJ001
+    polarity = models.CharField(max_length=8, null=True)
     score = models.FloatField(null=True)
     grade = models.SmallIntegerField(null=True)
     is_spam = models.BooleanField(default=False)

@@ -63,8 +63,8 @@ def refuse_oversized_requests(get_response: View) -> View:
     """Before the body is read, and so before it can fill the disk."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        length = request.META.get("CONTENT_LENGTH") or "0"
-        if length.isdigit() and int(length) > _LARGEST_FORM:
+        length = str(request.META.get("CONTENT_LENGTH"))
+        if length.isdecimal() and int(length) > _LARGEST_FORM:
             has_credentials = (
                 settings.SESSION_COOKIE_NAME in request.COOKIES
                 or "Authorization" in request.headers

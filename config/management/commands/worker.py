@@ -19,8 +19,6 @@ class Command(SiteCommand):
 
     def handle(self, *, concurrency: int, **_: Any) -> None:
         connections.close_all()
-        # Celery warns root against pickled messages. Tarjih's are JSON, and hold only an id.
-        os.environ.setdefault("C_FORCE_ROOT", "1")
         app.conf.worker_concurrency = concurrency
         options = [
             "--without-gossip",

@@ -37,7 +37,11 @@ def table(
 
 
 def sheet(path: Path, polarities: Mapping[str, str]) -> Iterator[Example]:
-    for *_, text, label in CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()[1:]:
+    for *_, text, label in (
+        CalamineWorkbook.from_path(path)
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()[1:]
+    ):
         if isinstance(text, str) and text.strip():
             grades = GRADES[polarities[str(label).removesuffix(".0")]]
             yield Example(text.strip(), hashed_split(text), grades)

@@ -1,0 +1,206 @@
+import pytest
+
+from products.catalog import editing, names, suggestions, titles
+from products.errors import InputError
+from products.imports import erasure, history
+from products.models import CatalogChange, Category, Listing, Mention, Opinion, Text, Vote
+from tests.products.helpers import (
+    LONG,
+    assert_totals_are_true,
+    json_lines,
+    load,
+    outcomes,
+    reviews,
+    summary,
+    totals,
+    work,
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "spellings"),
+    [
+        (
+            "Apple iPhone X",
+            [
+                "Apple iPhone X, 256GB, Silver - For AT&T (Renewed)",
+                'Apple iPhone X, Unlocked 5.8", 64GB - Space Gray',
+                "iPhone X",
+            ],
+        ),
+        (
+            "Samsung Galaxy S24",
+            [
+                "SAMSUNG Galaxy S24 Cell Phone, 256GB Onyx Black",
+                "Galaxy S24 (Renewed)",
+                "galaxy s24 - black",
+            ],
+        ),
+        ("Samsung Galaxy S24+", ["Samsung Galaxy S24+ 512GB", "Galaxy S24 Plus"]),
+        (
+            "Motorola Moto G7",
+            ["Motorola Moto G7 XT1962-4 64GB Dual SIM", "Moto G7 – Unlocked – 64 GB"],
+        ),
+    ],
+)
+def test_one_model_in_any_color_capacity_carrier_or_condition_is_one_product(name, spellings):
+    assert titles.parse(spellings[0]).name == name
+    assert len({titles.parse(spelling).key for spelling in spellings}) == 1
+
+
+def test_different_products_are_never_joined():
+    different = [
+        *(
+            f"Samsung Galaxy {model}, 128GB, Black"
+            for model in ("S24", "S24+", "S24 Ultra", "S24 FE", "A24")
+        ),
+        *(f"Google Pixel {model} 64GB Unlocked" for model in ("3", "3a", "3 XL", "3a XL")),
+        *(
+            "Case for Samsung Galaxy S24, Black",
+            "Samsung Galaxy S24 - Clear Case",
+            "Samsung Galaxy S24 Verizon Screen Protector",
+        ),
+        *(
+            "Moto G (1st Generation) 8GB",
+            "Moto G (2nd Generation) 8GB",
+            "iPad Pro 11-inch 256GB",
+            "iPad Pro 12.9-inch 256GB",
+        ),
+        *(
+            "AA Battery",
+            "AAA Battery",
+            "Pokemon Red",
+            "Pokemon Blue",
+            "Samsung SSD MZ-V8V1T0 1TB",
+            "Samsung SSD MZ-77E1T0 1TB",
+        ),
+        *(
+            "Nokia 3.1 16GB",
+            "Nokia 31 16GB",
+            "Instant Pot Duo, 6 Quart",
+            "Instant Pot Duo, 8 Quart",
+        ),
+    ]
+    assert len({titles.parse(title).key for title in different}) == len(different)
+
+
+def test_what_is_not_certain_is_only_suggested():
+    load(
+        "".join(
+            reviews(name, "Good")
+            for name in ("Galaxy S24", "Galaxy S24 5G", "Galaxy S24 Ultra", "Case for Galaxy S24")
+        )
+    )
+    assert [{product.name for product in pair} for pair in suggestions.suggestions()] == [
+        {"Galaxy S24", "Galaxy S24 5G"}
+    ]
+
+
+def undo_last():
+    editing.undo(CatalogChange.objects.filter(undone_at=None).last())
+    work()
+
+
+def test_a_merge_is_remembered_redirects_and_can_be_undone(client):
+    load(reviews("Alpha One", "Good", LONG) + reviews("Alfa 1", "Bad", LONG))
+    before = totals()
+    editing.merge(names.find("Alfa 1"), names.find("Alpha One"))
+    work()
+    assert (summary("Alpha One").reviews, summary("Alpha One").left_out) == (3, {"copy": 1})
+    assert client.get("/products/alfa-1/").url == "/products/alpha-one/"
+    assert_totals_are_true()
+    later = load(reviews("Alfa 1", "Fine"))
+    assert summary("Alpha One").reviews == 4
+    history.undo(later)
+    undo_last()
+    assert totals() == before
+
+
+def test_a_split_holds_through_later_imports_and_can_be_undone():
+    crawl = json_lines(*({"asin": asin, "product": "Pixel 8", "text": "Good"} for asin in "AB"))
+    load(crawl)
+    editing.split(Listing.objects.get(key="id:B"), "Pixel 8 Demo Unit")
+    load(crawl)
+    assert (summary("pixel-8").reviews, summary("B").name) == (1, "Pixel 8 Demo Unit")
+    undo_last()
+    assert summary("B").reviews == 2
+
+
+def test_a_new_name_keeps_old_links_and_old_titles(client):
+    load(reviews("Pixel 8", "Good"))
+    editing.rename(names.find("Pixel 8"), "Google Pixel Eight")
+    load(reviews("Pixel 8", "Bad"))
+    assert client.get("/products/pixel-8/").url == "/products/google-pixel-eight/"
+    assert summary("Google Pixel Eight").reviews == 2
+    undo_last()
+    assert client.get("/products/google-pixel-eight/").url == "/products/pixel-8/"
+
+
+def test_an_alias_ties_old_mentions():
+    load(reviews("Pixel 8", "The camera is better than the Nokia X30.") + reviews("Fennec", "Good"))
+    editing.add_alias(names.find("Fennec"), "Nokia X30")
+    work()
+    assert totals()["pixel-8", 2, "camera", 1, "fennec"] == 1
+    with pytest.raises(InputError, match="already means"):
+        editing.add_alias(names.find("Pixel 8"), "nokia x30")
+
+
+def test_an_earlier_change_cannot_be_undone_under_a_later_one():
+    load(reviews("Pixel 8", "Good"))
+    editing.move(names.find("Pixel 8"), "Phones")
+    editing.move(names.find("Pixel 8"), "Gadgets")
+    with pytest.raises(InputError, match="First undo"):
+        editing.undo(CatalogChange.objects.first())
+    undo_last()
+    assert names.find("Pixel 8").category.name == "Phones"
+
+
+def test_features_can_be_merged_renamed_and_hidden(client):
+    load(
+        reviews(
+            "Pixel 8",
+            "The screen is great and the design is beautiful.",
+            "The battery is terrible.",
+        )
+    )
+    category = Category.objects.get()
+    editing.edit_feature(category, "design", "", "display", is_hidden=False)
+    editing.edit_feature(category, "display", "Looks", "", is_hidden=False)
+    editing.edit_feature(category, "battery", "", "", is_hidden=True)
+    work()
+    assert {name: tally.total for name, tally in summary("Pixel 8").tallies.items()} == {
+        "overall": 2,
+        "display": 1,
+    }
+    assert "Looks" in client.get("/products/pixel-8/").text
+
+
+def test_features_are_discovered_for_a_category(demo):
+    assert (
+        summary("Bruvo C7").tallies["suction"].share > summary("Orlix S2").tallies["suction"].share
+    )
+    assert "suction" not in summary("Nuvora N5").tallies
+
+
+def test_an_erased_writer_stays_out_of_later_crawls_and_undos():
+    def by(writer, text):
+        return {"product": "Pixel 8", "author": writer, "text": text}
+
+    load(
+        json_lines(
+            by("one", "Its battery is worse than the S24"),
+            by("one", LONG),
+            by("two", LONG),
+            by("three", "Good"),
+        )
+    )
+    again = load(json_lines(by("one", LONG)))
+    erasure.erase_writer(Text.objects.first().writer)
+    history.undo(again)
+    assert outcomes(
+        load(json_lines(by("one", "Something new"), by("four", LONG), by("three", "Good")))
+    ) == {"rejected": 2, "unchanged": 1}
+    kept = Text.objects.get()
+    assert (kept.body, summary("Pixel 8").reviews) == ("Good", 1)
+    assert not any(model.objects.exclude(text=kept).exists() for model in (Vote, Opinion, Mention))
+    assert_totals_are_true()

@@ -1,0 +1,207 @@
+"""A file as people really save it gives the same result as a clean one."""
+
+import gzip
+import io
+import json
+import zipfile
+from datetime import date
+
+import pytest
+import xlsxwriter
+
+from products.imports import limits
+from products.models import Import, Product, Text
+from tests.products.helpers import attempt, json_lines, load, outcomes, table
+
+HEADER = ["product", "rating", "date", "text"]
+ROWS = [
+    ["Pixel 8", "5", "2026-03-25", 'Great, "really" great;\nbuy it'],
+    ["Pixel 8", "1", "2026-04-02", "الشاشة سيئة جدا ولا أنصح بشراء هذا الجهاز"],
+]
+CLEAN = table(HEADER, *ROWS)
+RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+EXPECTED = [
+    ("Pixel 8", 5, date(2026, 3, 25), ROWS[0][3]),
+    ("Pixel 8", 1, date(2026, 4, 2), ROWS[1][3]),
+]
+
+
+def stored():
+    return list(
+        Text.objects.order_by("pk").values_list("listing__product__name", "stars", "date", "body")
+    )
+
+
+def zipped(**members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(f"{name}.csv", content)
+    return data.getvalue()
+
+
+def workbook():
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data) as book:
+        book.add_worksheet("Notes").write("A1", "Exported on Monday")
+        sheet = book.add_worksheet()
+        sheet.write("A1", "Reviews")
+        sheet.write_row(2, 0, HEADER)
+        for number, (product, stars, day, text) in enumerate(EXPECTED, 3):
+            sheet.write_row(number, 0, [product, stars, None, text])
+            sheet.write_datetime(number, 2, day, book.add_format({"num_format": "dd/mm/yyyy"}))
+    return data.getvalue()
+
+
+def with_column(index, *cells):
+    return table(
+        HEADER,
+        *([*row[:index], cell, *row[index + 1 :]] for row, cell in zip(ROWS, cells, strict=True)),
+    )
+
+
+def without_product(record):
+    return {key: value for key, value in record.items() if key != "product"}
+
+
+SAME = {
+    "clean": CLEAN,
+    "semicolons": table(HEADER, *ROWS, delimiter=";"),
+    "tabs": table(HEADER, *ROWS, delimiter="\t"),
+    "byte order mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "windows-1256": CLEAN.encode("cp1256"),
+    "title and empty rows": "My reviews, March\n\n"
+    + table(HEADER, [], ROWS[0], ["", "", "", ""], ROWS[1], []),
+    "repeated header": table(HEADER, ROWS[0], HEADER, ROWS[1]),
+    "spelled headers": table([" Product Name", "STAR_RATING", "Review Date", "reviewText "], *ROWS),
+    "arabic headers": table(["المنتج", "التقييم", "التاريخ", "نص المراجعة"], *ROWS),
+    "urdu headers": table(["پروڈکٹ", "ریٹنگ", "تاریخ", "تبصرہ"], *ROWS),
+    "arabic digits": with_column(1, "٥", "۱"),
+    "decimal commas": with_column(1, "5,0", "1,0"),
+    "stars in words": with_column(1, "5.0 out of 5 stars", "★☆☆☆☆"),
+    "out of ten": with_column(1, "10", "2"),
+    "day first": with_column(2, "25/03/2026", "02/04/2026"),
+    "month first": with_column(2, "3/25/26", "4/2/26"),
+    "dates in words": with_column(
+        2, "Reviewed in the United Kingdom on 25 March 2026", "٢ أبريل ٢٠٢٦"
+    ),
+    "epochs": with_column(2, "1774400000", "1775100000000"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "zip of two": zipped(a=table(HEADER, ROWS[0]), b=table(HEADER, ROWS[1])),
+    "xlsx": workbook(),
+    "json lines": json_lines(*RECORDS),
+    "json list": json.dumps(RECORDS, indent=2),
+    "json envelope": json.dumps({"status": "ok", "data": {"reviews": RECORDS}}, indent=1),
+    "under products": json.dumps(
+        [
+            {
+                "name": "Pixel 8",
+                "rating": 4.4,
+                "description": "A phone",
+                "reviews": list(map(without_product, RECORDS)),
+            }
+        ]
+    ),
+    "under one product": json.dumps(
+        {"reviews": list(map(without_product, RECORDS)), "product": {"name": "Pixel 8"}}, indent=1
+    ),
+}
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_every_form_gives_the_same_texts(name):
+    assert outcomes(load(SAME[name])) == {"new": 2}
+    assert stored() == EXPECTED
+    assert outcomes(load(CLEAN)) == {"unchanged": 2}
+
+
+REFUSED = {
+    "is empty": b"",
+    "has no rows": table(HEADER),
+    "is binary": bytes(range(256)) * 20,
+    "cut short in the middle of row 2": CLEAN[: CLEAN.index("really") + 3].replace('""', ""),
+    "cut short in the middle of line 2": json_lines(*RECORDS)[:-20],
+    "JSON is cut short": json.dumps(RECORDS, indent=2)[:-30],
+    "archive is cut short": gzip.compress(CLEAN.encode())[:-20],
+    "nested more than": '{"a":' * 5000 + "1" + "}" * 5000,
+    "times its size": gzip.compress(CLEAN.encode() + b"\n" * 90_000_000),
+    "HTML or XML": "<html><body>Sign in</body></html>",
+    "“date”, does 2/4/2026 put the day or the month first": with_column(
+        2, "03/04/2026", "02/04/2026"
+    ),
+    "“rating” go up to 17": with_column(1, "17", "12"),
+    "hold the review's text": table(["product", "blurb"], ["Pixel 8", "Fine"]),
+    "names no product": table(["text"], ["Fine"]),
+    "the product or the writer": table(["name", "text"], ["someone", "Fine"]),
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_a_file_that_cannot_be_read_names_the_cause_and_changes_nothing(cause):
+    job = attempt(REFUSED[cause]).job
+    assert (job.state, Text.objects.count(), Product.objects.count()) == ("failed", 0, 0)
+    assert cause in job.error
+
+
+def test_a_bad_row_is_rejected_with_its_number_and_reason_and_the_rest_go_in():
+    bad = [
+        ["Pixel 8", "9 stars out of 5", "", "a"],
+        ["Pixel 8", "", "soon", "b"],
+        ["Pixel 8", "", "", ""],
+        ["", "", "", "c"],
+        ["Pixel 8", "", "", "x" * limits.TEXT_CHARACTERS],
+    ]
+    source = load(
+        table(HEADER, ROWS[0], *bad)
+        + 'Pixel 8,,,"never closed\nPixel 8,,,one,too many\n'
+        + table(ROWS[1])
+    )
+    assert stored() == EXPECTED
+    reasons = [
+        "outside the scale",
+        "not a date",
+        "no text",
+        "no product",
+        "longer than",
+        "never closed",
+        "5 cells",
+    ]
+    assert [
+        (reject.row, reason in reject.reason)
+        for reject, reason in zip(source.rejects.order_by("row"), reasons, strict=True)
+    ] == [(row, True) for row in range(3, 10)]
+    assert source.read == 9
+
+
+def test_a_broken_json_line_is_one_rejected_row():
+    source = load(json_lines(RECORDS[0]) + "{oops}\n[1]\n" + json_lines(RECORDS[1]))
+    assert (stored(), list(source.rejects.values_list("row", flat=True))) == (EXPECTED, [2, 3])
+
+
+def test_an_answer_settles_the_date_order():
+    load(with_column(2, "03/04/2026", "02/04/2026"), date_order="MDY")
+    assert Text.objects.first().date == date(2026, 3, 4)
+
+
+def test_a_mapping_is_remembered_for_the_same_headers():
+    load(
+        table(["thing", "blurb"], ["Pixel 8", "Fine"]),
+        columns={"product": "thing", "text": "blurb"},
+    )
+    assert outcomes(load(table(["Thing", "Blurb"], ["Pixel 8", "Poor"]))) == {"new": 1}
+
+
+def test_a_long_cell_and_odd_characters_are_stored():
+    load(
+        json_lines({"product": "Pixel 8", "text": "a\u2028b"})
+        + '{"product": "Pixel 8", "text": "nul\\u0000 half\\ud800"}\n'
+    )
+    load(table(["product", "text"], ["Pixel 8", "word " * 30_000]))
+    assert [len(body) for *_, body in stored()] == [3, 8, 149_999]
+
+
+def test_an_upload_is_deleted_once_read(settings):
+    load(CLEAN)
+    assert not Import.objects.get().file
+    assert list(settings.MEDIA_ROOT.rglob("upload*")) == [settings.MEDIA_ROOT / "uploads"]
