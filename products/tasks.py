@@ -80,6 +80,8 @@ def _sweep() -> None:
                 queue.wake(chunk.job_id)
         except Error as error:
             log.warning("The database failed: %s", error)
+        except Exception:  # Lost work is found by this loop alone, so it must outlive any fault.
+            log.exception("A chore failed.")
         connection.close()
         sweeps += 1
         time.sleep(_SWEEP_SECONDS)

@@ -23,6 +23,18 @@ document.addEventListener("click", (event) => {
   }
 });
 
+// Weights change the address without a reload, so the filter form and the language links follow it.
+document.addEventListener("htmx:replacedInHistory", () => {
+  const weights = [...new URLSearchParams(location.search)].filter(([name, value]) => name.startsWith("w-") && value);
+  const hidden = weights.map(([name, value]) => Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  document.querySelector("#kept-weights").replaceChildren(...hidden);
+  for (const link of document.querySelectorAll("a[hreflang]")) {
+    const url = new URL(location);
+    url.searchParams.set("lang", link.hreflang);
+    link.href = url;
+  }
+});
+
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();

@@ -67,7 +67,7 @@ def discover(texts_by_term: Mapping[str, int]) -> dict[str, str]:
     clusters = sorted(
         _clusters(sorted(counts)), key=lambda names: (-sum(counts[n] for n in names), names)
     )
-    features = {}
+    features: dict[str, str] = {}
     for names in clusters[:MOST_FEATURES]:
         key = max(names, key=lambda name: (name.isascii(), counts[name])).replace(" ", "-")
         if sum(counts[name] for name in names) >= LEAST_TEXTS and key not in {*FEATURES, "other"}:

@@ -9,8 +9,9 @@ from opinions.evaluation import cases, corpora, measures
 from opinions.evaluation.examples import TEST, Example
 from opinions.evaluation.metrics import Result
 from opinions.languages import LANGUAGES
-from opinions.languages.detection import prepare
+from opinions.languages.detection import detect
 from opinions.method import Method
+from opinions.text.cleaning import clean
 
 Measure = Callable[[Method, Sequence[Example]], Iterator[Result]]
 _POLARITY = (measures.two_classes, measures.three_classes)
@@ -70,9 +71,5 @@ def case_results(method: Method, root: Path) -> Iterator[Result]:
                     len(own),
                 )
         if loaded:
-            found = [
-                (language.code if (language := prepare(c["text"]).language) else "other")
-                == c["language"]
-                for c in loaded
-            ]
+            found = [detect(clean(c["text"]).text) == c["language"] for c in loaded]
             yield Result(f"{title}, language right", 100 * sum(found) / len(found), len(loaded))

@@ -24,7 +24,9 @@ class Linker(Generic[Key]):
     def product(self, mention: Mention) -> Key | None:
         resolve, words = self.matcher.resolve, mention.words
         found = (
-            None if mention.is_rival and self.unnamed is not None else resolve(words, self.at_hand)
+            None
+            if mention.is_rival and self.unnamed is not None
+            else resolve(words, self.at_hand, exact=mention.is_rival)
         )
         if found is None and self.in_play is not None:
             rivals = [key for key in self.in_play if not (mention.is_rival and key == self.unnamed)]

@@ -1,5 +1,6 @@
 """Finds the one product that some words can mean."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable
 from functools import lru_cache
@@ -13,6 +14,7 @@ from opinions.names.tokens import (
     BRANDS,
     FILLERS,
     MAKERS,
+    SERIES,
     SPELLED,
     VARIANTS,
     bare_forms,
@@ -22,6 +24,7 @@ from opinions.names.tokens import (
 
 Key = TypeVar("Key", bound=Hashable)
 _OPTIONAL = frozenset({"4g", "5g"})
+_YEAR = re.compile(r"20[012]\d")
 _LONGEST_MENTION = 12
 _SHORTEST_MISSPELLED = 5
 
@@ -76,7 +79,7 @@ class Matcher(Generic[Key]):
         return set.intersection(*places)
 
     def _fit(self, words: str) -> tuple[dict[Key, int], bool, bool]:
-        """The products that fit, each with the number of its model tokens that were left unsaid."""
+        """The products that fit, each with the number of its telling words that were left unsaid."""
         said = self._said(words)
         if not said:
             return {}, False, False
@@ -85,13 +88,26 @@ class Matcher(Generic[Key]):
         )
         heard = set().union(*said)
         is_specific = any(is_model(token) and token not in VARIANTS for token in heard)
-        is_named = any(token not in VARIANTS and not token.isdigit() for token in heard)
+        is_named = any(
+            not (token in VARIANTS or token.isdigit()) or (is_specific and token in SERIES)
+            for token in heard
+        )
+        # "Xiaomi 13" is a model of its own, and no short form of "Redmi 13".
+        is_makers_own = (
+            is_specific
+            and all(token in BRANDS or token.isdigit() for token in heard)
+            and bool(heard & BRANDS)
+        )
         fitting: dict[Key, int] = {}
         for key, parts in (self._names[index] for index in holding):
-            unsaid = {token for token in parts - heard if is_model(token)}
+            unsaid = parts - heard - BRANDS
             # "S24" is never the S24 Ultra, even where there is no plain S24.
-            if not (is_specific and unsaid & VARIANTS):
-                fitting[key] = min(len(unsaid), fitting.get(key, len(unsaid)))
+            is_sibling = (is_specific and unsaid & VARIANTS) or (
+                heard & _OPTIONAL and unsaid & _OPTIONAL
+            )
+            if not is_sibling and not (is_makers_own and unsaid & MAKERS.keys()):
+                count = len(unsaid - MAKERS.keys())
+                fitting[key] = min(count, fitting.get(key, count))
         return fitting, is_specific, is_named
 
     def _said(self, words: str) -> list[set[str]]:
@@ -99,21 +115,26 @@ class Matcher(Generic[Key]):
         parts = tokens(words)
         if len(parts) > _LONGEST_MENTION:
             return []
-        said, has_stranger = [], False
+        said: list[set[str]] = []
+        has_stranger = ends_strangely = False
         for token in self._spelled_out(parts):
             if token in self._with_token and not (token in FILLERS and len(token) == 1):
                 said.append({token})
             elif FILLERS.isdisjoint(bare_forms(token)):
                 choices = {token} if token in self._known or is_model(token) else self._like(token)
                 has_stranger |= not choices
+                ends_strangely |= not choices and bool(said) and token.isascii()
                 said += [choices] if choices else []
-        # An unknown word may be an unknown brand, so a known name must stand beside it.
+        # An unknown word may be an unknown brand ("Zorvan 8") or an unknown model ("Kindle Oasis").
+        heard = set().union(*said)
         has_name = any(
-            token.isalpha() and not is_model(token) and token not in FILLERS
-            for s in said
-            for token in s
+            token.isalpha() and not is_model(token) and token not in FILLERS for token in heard
         )
-        return [] if has_stranger and not has_name else said
+        return (
+            []
+            if (has_stranger and not has_name) or (ends_strangely and not any(map(is_model, heard)))
+            else said
+        )
 
     def _spelled_out(self, parts: list[str]) -> list[str]:
         """Reads "اس 24" as "s24", and "one plus" as "oneplus"."""
@@ -168,6 +189,7 @@ def _joined(parts: list[str]) -> list[str]:
             and "a" <= joined[-1] <= "z"
             and part[0].isdigit()
             and part not in _OPTIONAL
+            and not _YEAR.fullmatch(part)
         ):
             joined[-1] += part
         else:

@@ -1,7 +1,7 @@
 """Keys under which a name's Latin, Arabic and Urdu spellings meet: its consonants, roughly."""
 
 import re
-from itertools import product
+from itertools import islice, product
 
 # Each spelling gives every sound that it may stand for. Vowels and the like give none.
 _LATIN = {
@@ -20,7 +20,7 @@ _SOUNDS = (
     | {c: s for letters, s in _ARABIC.items() if letters != "تش" for c in letters}
 )
 _SPELLING = re.compile("|".join(sorted(_SOUNDS, key=len, reverse=True)))
-_MOST_CONSONANTS = 10
+_MOST_CONSONANTS, _MOST_KEYS = 10, 32
 
 
 def sound_keys(word: str) -> set[str]:
@@ -30,6 +30,7 @@ def sound_keys(word: str) -> set[str]:
     if word[0] == "و":  # Urdu's "v"
         choices.insert(0, "f-")
     keys = {
-        re.sub(r"(.)\1+", r"\1", "".join(sounds).replace("-", "")) for sounds in product(*choices)
+        re.sub(r"(.)\1+", r"\1", "".join(sounds).replace("-", ""))
+        for sounds in islice(product(*choices), _MOST_KEYS)
     }
     return {opening + key for key in keys if key}

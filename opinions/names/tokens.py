@@ -9,6 +9,7 @@ from opinions.text.cleaning import clean
 
 _WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
 VARIANTS = frozenset(_WORDS["variants"].split())
+SERIES = frozenset(_WORDS["series"].split())
 FILLERS = frozenset(fold(_WORDS["fillers"]).split())
 BRANDS = frozenset(_WORDS["brands"].split())
 MAKERS = {line: maker for maker, lines in _WORDS["makers"].items() for line in lines.split()}
@@ -21,11 +22,23 @@ SPELLED = {
 # A model code such as "s24", "3a" or "s10e" is one token, but "iphone15" is two.
 _TOKEN = re.compile(r"(?:(?<![a-z])[a-z])?\d+(?:\.\d+)?(?:[a-z](?![a-z\d]))?|[a-z]+|[^\W\d_a-z]+")
 _NO_PART = re.compile(r"'s\b|\b\d+ ?(?:gb|tb)\b")
+_NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7"}
+_ROMAN = re.compile(rf"\b(?:{'|'.join(_NUMERALS)})\b", re.IGNORECASE | re.ASCII)
+_LONGEST_NAME = 300
 _CLITIC = re.compile("[وف]?(?:[بكع]?ال|لل|[بل])|[وف]")
 
 
 def tokens(name: str) -> list[str]:
-    found = _TOKEN.findall(_NO_PART.sub(" ", fold(clean(name).text)).replace("+", " plus "))
+    found = _TOKEN.findall(
+        _NO_PART.sub(
+            " ",
+            fold(
+                clean(
+                    _ROMAN.sub(lambda numeral: _NUMERALS[numeral[0].lower()], name[:_LONGEST_NAME])
+                ).text
+            ),
+        ).replace("+", " plus ")
+    )
     return list(dict.fromkeys(found))
 
 

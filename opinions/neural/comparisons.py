@@ -1,6 +1,6 @@
 """Makes comparisons of the network's output."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, product
 
 from opinions.findings import KINDS, Comparison
@@ -8,6 +8,7 @@ from opinions.neural import heads
 from opinions.neural.sheet import Sheet, Stretch, likeliest, peaks
 
 _PREFERRED = (None, "subject", "object")
+_UNNAMED: Sequence[Stretch | None] = (None,)
 _MOST_A_SIDE = 3
 _REACH = 35
 Sides = tuple[list[Stretch], list[Stretch]]
@@ -94,7 +95,7 @@ def _compared(
     named = [*subjects, *objects]
     first = min(max(sentence[0], cue - _REACH), *(m[0] for m in named), cue)
     evidence = sheet.characters((first, min(sentence[1], cue + _REACH)))
-    for subject, standard in product(subjects or [None], objects or [None]):
+    for subject, standard in product(subjects or _UNNAMED, objects or _UNNAMED):
         odds = _preference(sheet, at[heads.PREFERRED].tolist(), subject, standard, is_alone)
         # A guess is worse than no answer, so a side must be likelier than the other two choices together.
         choice = likeliest(odds) if max(odds) > 0.5 else heads.NEITHER

@@ -59,7 +59,7 @@ def opinions(sheet: Sheet, least: Thresholds) -> tuple[Opinion, ...]:
 
 def _anchors(sheet: Sheet, least: Thresholds) -> list[_Found]:
     odds = sheet.odds[:, heads.FEATURE]
-    found, in_target = [], set()
+    found, in_target = [], set[int]()
     for target in sheet.delimited(heads.TARGET, least.target):
         in_target.update(range(*target))
         features = odds[target[0] : target[1]].max(0).tolist()

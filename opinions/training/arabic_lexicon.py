@@ -74,7 +74,7 @@ def build(root: Path) -> None:
         scores[VERB if tag == "v" else NOUN][lemma].append(by_synset.get((offset, tag), 0))
     for stem, kind, glosses in _morphology(root):
         stems[kind].add(stem)
-        words = [
+        english = [
             re.sub(r"^(?:be|become|more|most)_|_?\(.*", "", gloss)
             for gloss in re.split("[;/]", glosses)
         ]
@@ -82,7 +82,7 @@ def build(root: Path) -> None:
             next(
                 (by_word[word, tag] for tag in _ENGLISH_TAGS[kind] if (word, tag) in by_word), None
             )
-            for word in words
+            for word in english
         ]
         scores[{"past": VERB, "present": VERB, "elative": NOUN}.get(kind, kind)][stem] += [
             s for s in linked if s is not None

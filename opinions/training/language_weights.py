@@ -90,7 +90,7 @@ def _matrix(rows: list[list[str]]) -> csr_matrix:
 
 def build(root: Path) -> None:
     rng = random.Random(0)
-    rows, labels = [], []
+    rows, labels = list[list[str]](), list[int]()
     for code, texts in _texts(root, rng).items():
         for text in texts:
             candidates, words = script_words(clean(text).text)

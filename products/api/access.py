@@ -26,7 +26,7 @@ class Caller(HttpBearer):
             if request.method == "GET"
             else AnonymousUser()
         )
-        if throttle.is_over(request, "api", settings.REQUESTS_A_MINUTE, user and user.pk):
+        if throttle.is_over(request, "api", settings.REQUESTS_A_MINUTE, user.pk if user else None):
             raise HttpError(429, f"More than {settings.REQUESTS_A_MINUTE} requests in a minute.")
         if not user or (not user.is_authenticated and (self.needs or settings.PRIVATE)):
             raise HttpError(401, "Send a valid token as “Authorization: Bearer TOKEN”.")

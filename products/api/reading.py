@@ -104,12 +104,11 @@ def quotes(request: HttpRequest, slug: str, query: Query[EvidenceQuery]) -> dict
 
 def _quote(quote: evidence.Quote) -> dict[str, Any]:
     vote, text = quote.vote, quote.text
-    target = None if vote.target_start is None else [vote.target_start, vote.target_end]
     found = {
         "feature": vote.feature,
         "value": vote.value,
         "evidence": [vote.start, vote.end],
-        "target": target,
+        "target": vote.target,
     }
     return {
         "id": text.pk,

@@ -28,13 +28,15 @@ api.add_router("", reading.router)
 api.add_router("", work.router)
 
 
+def _refused(request: HttpRequest, problem: Any) -> HttpResponse:
+    return error(problem.status_code, str(problem))
+
+
 def _invalid(request: HttpRequest, problem: Any) -> HttpResponse:
     return error(400, " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in problem.errors))
 
 
 api.add_exception_handler(ValidationError, _invalid)
 api.add_exception_handler(InputError, lambda request, problem: error(400, str(problem)))
-api.add_exception_handler(
-    HttpError, lambda request, problem: error(problem.status_code, str(problem))
-)  # type: ignore[union-attr]
+api.add_exception_handler(HttpError, _refused)
 api.add_exception_handler(Http404, lambda request, problem: error(404))

@@ -60,7 +60,7 @@ class ImportIn(Schema):
 class ReportIn(Schema):
     products: list[str] = Field([], description="The focus, then its rivals.")
     category: str = ""
-    filters: FilterQuery = Field(default_factory=FilterQuery)
+    filters: FilterQuery = FilterQuery.model_construct()
     language: Literal["en", "ar", "ur"] = "en"
 
 
@@ -94,7 +94,7 @@ def start_import(request: HttpRequest, file: File[UploadedFile], given: Form[Imp
     options = Options.of(
         given.products, given.category, given.source, given.map, given.date_order, given.scale
     )
-    source = loading.receive(file, file.name or "upload", options)  # type: ignore[arg-type]
+    source = loading.receive(file, file.name or "upload", options)
     loading.start(source, given.dry_run, signed_in(request))
     return Status(202, source)
 

@@ -44,11 +44,7 @@ class _Journal:
 def _write(row: models.Model, values: dict[str, Any]) -> None:
     type(row)._default_manager.filter(pk=row.pk).update(**values)
     if isinstance(row, Listing):
-        Text.objects.of_listings([row.pk]).count_again()
-        # Its long texts may be copies of the new product's, or have been the originals of the old one's.
-        Text.objects.filter(
-            copy_key__in=Text.objects.of_listings([row.pk]).values("copy_key")
-        ).count_again()
+        Text.objects.of_listings([row.pk]).count_again_with_copies()
     elif isinstance(row, Product) and "category_id" in values:
         Text.objects.of_products([row.pk]).count_again()
     elif isinstance(row, FeatureSetting) and "merged_into" in values:

@@ -20,9 +20,8 @@ def all_names() -> list[tuple[int, str]]:
     def live(pk: int) -> int:
         return live(heirs[pk]) if pk in heirs else pk
 
-    return [
-        (live(pk), name) for pk, name, *_ in (*rows, *Alias.objects.values_list("product", "name"))
-    ]
+    named = [*((pk, name) for pk, name, _ in rows), *Alias.objects.values_list("product", "name")]
+    return [(live(pk), name) for pk, name in named]
 
 
 @lru_cache(maxsize=1)
@@ -47,7 +46,8 @@ def by_slug(slug: str) -> Product | None:
 
 def exactly(name: str) -> Product | None:
     """By slug, listing id, name or alias."""
-    name = name.strip()
+    if not (name := name.replace("\x00", "").strip()):
+        return None
     for condition in (
         Q(slug=name),
         Q(listings__key=f"id:{name}"),
@@ -57,8 +57,13 @@ def exactly(name: str) -> Product | None:
         Q(key=titles.parse(name).key),
         Q(listings__title=name),
     ):
-        if found := Product.objects.filter(condition).order_by("pk").first():
-            return found.current
+        found = {product.current for product in Product.objects.filter(condition).distinct()[:10]}
+        if len(found) > 1:
+            raise InputError(
+                f"Several products are called “{name}”. Give one of: {', '.join(sorted(p.slug for p in found))}."
+            )
+        if found:
+            return found.pop()
     return None
 
 

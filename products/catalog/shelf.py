@@ -21,6 +21,7 @@ class Offer:
     url: str = ""
     price: str = ""
     stands_alone: bool = False
+    first_key: str = ""
 
     @property
     def key(self) -> str:
@@ -32,8 +33,8 @@ class Offer:
 
     @property
     def scope(self) -> str:
-        """What a text's identity rests on. It is the same for every spelling of a title."""
-        return self.shop_id or titles.parse(self.title).key
+        """What a text's identity rests on. It is the same for every spelling, and after a new name."""
+        return self.shop_id or self.first_key or titles.parse(self.title).key
 
     @property
     def product_title(self) -> titles.Title:
@@ -143,7 +144,7 @@ class Shelf:
         if named.category.name == UNCATEGORIZED:
             named.category = unnamed.category
             named.save(update_fields=["category"])
-        Text.objects.of_products([unnamed.pk]).count_again()
+        Text.objects.of_products([unnamed.pk]).count_again_with_copies()
         unnamed.listings.update(product=named)
         Product.objects.filter(pk=unnamed.pk).update(merged_into=named)
         listing.product = named

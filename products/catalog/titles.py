@@ -24,7 +24,7 @@ def _any(*names: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w.])(?:{whole_words})", re.IGNORECASE)
 
 
-_DEVICE, _PHONE = _any("capacity", "carrier"), _any("carrier", "kind")
+_PHONE = _any("carrier", "kind")
 _NOISE = _any("capacity", "condition", "carrier", "specification", "kind", "color")
 _CAPACITY, _CARRIER = _any("capacity"), _any("carrier")
 _VARIATION = _any("condition", "color")
@@ -62,7 +62,9 @@ def key_of(name: str) -> str:
 @lru_cache(maxsize=20_000)
 def parse(title: str, brand: str = "") -> Title:
     title = " ".join(title.split())
-    name = (_device_name(title) if _is_device(title) else _plain_name(title)) or title
+    name = (
+        _device_name(title) if _is_device(title) else _plain_name(_CAPACITY.sub(",", title))
+    ) or title
     known = {*BRANDS, *MAKERS, *fold(brand.lower()).split()[:1]}
     if (
         brand
@@ -82,7 +84,11 @@ def _is_device(title: str) -> bool:
         if is_surely
         else re.split(r"\b(?:with |w/|includes?)", title, flags=re.IGNORECASE)[0]
     )
-    return bool(_DEVICE.search(title)) and not _ACCESSORY.search(main)
+    is_known_line = not MAKERS.keys().isdisjoint(title.lower().split()[:3])
+    has_specification = _CARRIER.search(title) or (
+        _CAPACITY.search(title) and (is_known_line or _PHONE.search(title))
+    )
+    return bool(has_specification) and not _ACCESSORY.search(main)
 
 
 def _plain_name(title: str) -> str:
@@ -94,7 +100,7 @@ def _plain_name(title: str) -> str:
         r"\d\w*\+? (?:(?:ultra|pro|max|plus|fe|mini) )*$", first[: color.start()], re.IGNORECASE
     ):
         return ", ".join([first[: color.start()].strip(), *kept])
-    return title if kept == others else ", ".join([first, *kept])
+    return title if kept == others and "," not in title else ", ".join([first, *kept])
 
 
 def _device_name(title: str) -> str:
@@ -104,7 +110,9 @@ def _device_name(title: str) -> str:
     ]
     if own and (_PHONE.search(title) or any(map(str.isdigit, "".join(own)))):
         words = [word for word in words if not _PART_NUMBER.fullmatch(word)]
-    if all(word.lower() in BRANDS for word in words):
+    if all(word.lower() in BRANDS for word in words) or (
+        len(words) == 1 and words[0].isalpha() and words[0].lower() not in MAKERS
+    ):
         return ""
     name = " ".join(map(_tidy, words + _late_variants(words, rest)))
     name = re.sub(r"(?i)(?<=pixel) phone\b|(?<=\+) plus\b", "", name)

@@ -36,7 +36,7 @@ def count(site: Site, texts: Sequence[Text], readings: Mapping[int, Reading]) ->
         ballots = Voter(text.whole, text.is_comment, reading, linker, feature_of).ballots()
         if not text.method:
             ballots = [ballot._replace(value=FAILED) for ballot in ballots]
-        ballots = _corrected(ballots, corrections[text.pk], feature_of)
+        ballots = _corrected(ballots, corrections[text.pk], feature_of, linker.unnamed)
         left_out = {
             p: why
             for p in linker.at_hand
@@ -116,13 +116,21 @@ def _corrections(ids: list[int]) -> dict[int, list[Correction]]:
 
 
 def _corrected(
-    ballots: list[Ballot], corrections: list[Correction], feature_of: FeatureKeys
+    ballots: list[Ballot],
+    corrections: list[Correction],
+    feature_of: FeatureKeys,
+    reviewed: int | None,
 ) -> list[Ballot]:
     for fix in corrections:
         stored = Product.objects.in_bulk([fix.product_id, fix.other])
         product, other = (
             stored[pk].current.pk if pk in stored else 0 for pk in (fix.product_id, fix.other)
         )
+        # The reviewed product is whichever the text's listing belongs to today.
+        if reviewed and (fix.kind == Kind.OPINION or fix.value > 0):
+            product = reviewed
+        elif reviewed and fix.value < 0:
+            other = reviewed
         if not product or product == other or bool(other) != bool(fix.other):
             continue
         feature = feature_of(product, fix.feature, "") or fix.feature

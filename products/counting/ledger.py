@@ -85,6 +85,12 @@ def replace_votes(site: Site, text_ids: Collection[int], votes: Sequence[Sequenc
     _adjust(Counter(), upcoming)
 
 
+def detach(site: Site, text_ids: Collection[int]) -> None:
+    """The texts' votes count until the next generation, but no longer lead to any words."""
+    replace_votes(site, text_ids, [])
+    Vote.objects.filter(text__in=text_ids).update(text=0)
+
+
 def withdraw(site: Site, text_ids: Collection[int]) -> None:
     """Takes texts out of the counts now, without waiting for the next generation."""
     votes = Vote.objects.filter(text__in=text_ids)

@@ -16,7 +16,7 @@ def recount_neighbors(text_ids: Collection[int]) -> None:
 def unread(site: Site, text_ids: Collection[int]) -> None:
     """For texts whose words are about to change, which would leave every span pointing astray."""
     recount_neighbors(text_ids)
-    ledger.withdraw(site, text_ids)
+    ledger.detach(site, text_ids)
     findings.forget(text_ids)
     Correction.objects.filter(text__in=text_ids).delete()
 

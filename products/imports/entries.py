@@ -16,6 +16,7 @@ from products.imports import limits, values
 from products.imports.crawl import Row
 from products.imports.options import Options
 from products.imports.survey import Survey
+from products.models import Product
 from products.models.catalog import NAME_LENGTH
 
 LONG_TEXT_WORDS = 15
@@ -71,10 +72,9 @@ def _link(cell: str) -> str:
 def _named(name: str, category: str) -> Offer:
     """--product may give a product's alias, slug or listing id."""
     product = names.exactly(name)
-    return Offer(
-        title=product.name if product and titles.parse(name).key != product.key else name,
-        category=category,
-    )
+    if not product or Product.objects.filter(key=titles.parse(name).key).exists():
+        return Offer(title=name, category=category)
+    return Offer(title=product.name, category=category, first_key=product.key)
 
 
 class Entries:
@@ -129,7 +129,7 @@ class Entries:
         if row.fault:
             raise ValueError(row.fault)
         cells, layout = row.cells, row.layout
-        supplied = self._words(cells) | self._details(row)
+        supplied = self._words(cells) | {"writer": self.writer(row)}
         offers, video_id = self.offers(row), cells.get("video", "")
         own_id = cells.get("id", "")
         parent_id = cells.get("parent", "") or (
@@ -148,8 +148,9 @@ class Entries:
             "copy_key": copy_key(*words) if is_long else None,
         }
         identity = (
-            _by_id(own_id, scope) if own_id else self._by_content(scope, words, supplied, is_long)
+            _by_id(own_id, scope) if own_id else self._by_content(row, scope, words, supplied)
         )
+        supplied |= self._details(row)
         markers = identity, supplied["writer"], words_marker(words) if is_long else None
         return Entry(
             identity, offers, video_id, is_in_thread, supplied, tuple(filter(None, markers))
@@ -186,7 +187,6 @@ class Entries:
         return {
             "date": day,
             "date_is_estimate": day and (is_estimate or row.layout.dates_are_estimates),
-            "writer": self.writer(row),
             "verified": values.truth(cells["verified"]) if "verified" in cells else None,
             "helpful": values.votes(cells["helpful"]) if "helpful" in cells else None,
             "source": (self.options.source or cells.get("source") or row.layout.source)[:60]
@@ -194,18 +194,17 @@ class Entries:
             "url": _link(cells["url"]) or None if "url" in cells else None,
         }
 
-    def _by_content(
-        self, scope: str, words: list[str], supplied: dict[str, Any], is_long: bool
-    ) -> str:
+    def _by_content(self, row: Row, scope: str, words: list[str], supplied: dict[str, Any]) -> str:
         if supplied["writer"]:
             return digest("writer", scope, supplied["writer"], *words)
         identity = digest("text", scope, f"{supplied['stars'] or 0:g}", *words)
-        if is_long:
+        if supplied["copy_key"]:
             return identity
         # "Good phone" from 40 people is 40 texts.
         seen = int(identity[:15], 16)
         self.occurrences[seen] += 1
-        return digest(identity, str(self.occurrences[seen]))
+        # Noted in the row, so that it keeps its place if it is rejected and loaded again.
+        return digest(identity, row.cells.setdefault("occurrence", str(self.occurrences[seen])))
 
 
 def _by_id(own_id: str, scope: str) -> str:

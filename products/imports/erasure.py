@@ -2,11 +2,11 @@
 
 from django.db.models import Q
 
-from products.counting import removal
+from products.counting import ledger, removal
 from products.imports import loading
 from products.imports.entries import LONG_TEXT_WORDS, normalized, words_marker
 from products.jobs import queue
-from products.models import Erasure, Import, Job, Reject, Report, Text, Vote, writing
+from products.models import Erasure, Import, Job, Reject, Report, Text, writing
 
 
 def erase_text(text: Text) -> Job:
@@ -38,12 +38,8 @@ def _erase(which: Q, writer: str | None) -> Job:
             Q(cells__writer_hash=writer) if writer else Q()
         )
         Reject.objects.filter(quoted).update(cells={})
-        products = set(Vote.objects.filter(text__in=ids).values_list("product", flat=True))
-        reports = [
-            pk
-            for pk, covered in Report.objects.values_list("pk", "product_ids")
-            if products.intersection(covered)
-        ]
+        reports = Report.objects.values_list("pk", flat=True)
+        ledger.withdraw(site, ids)
         removal.delete(site, ids)
         scrubs = [(queue.Step.REPORT, {"report": pk, "erased": ids}) for pk in reports]
         job = queue.create("Erase texts", [*scrubs, (queue.Step.SETTLE, {})])

@@ -1,7 +1,9 @@
 """Takes an import back."""
 
+from contextlib import suppress
 from datetime import timedelta
 
+from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from products.catalog import names
@@ -10,7 +12,18 @@ from products.errors import InputError
 from products.imports import loading, versions
 from products.jobs import queue
 from products.jobs.leases import Lease
-from products.models import Category, Import, Job, Listing, Product, Site, Supply, Thread, writing
+from products.models import (
+    Category,
+    Import,
+    Job,
+    Listing,
+    Product,
+    Site,
+    Supply,
+    Thread,
+    Total,
+    writing,
+)
 
 UPLOAD_LIFE = timedelta(days=1)
 _TEXTS_A_WRITE = 300
@@ -56,7 +69,8 @@ def _drop_empty(site: Site, listings: set[int]) -> None:
         differences__has_any_keys=["listing_id", "thread_id"]
     ).values_list("differences", flat=True)
     wanted = {
-        name: {move.get(name) for move in moves} - {None} for name in ("listing_id", "thread_id")
+        name: {move.get(name) for move in moves if move} - {None}
+        for name in ("listing_id", "thread_id")
     }
     Thread.objects.filter(texts=None).exclude(pk__in=wanted["thread_id"]).delete()
     empty = Listing.objects.filter(pk__in=listings - wanted["listing_id"], texts=None, threads=None)
@@ -66,6 +80,7 @@ def _drop_empty(site: Site, listings: set[int]) -> None:
     while gone:
         heirless = set(Product.objects.filter(merged_into__in=gone).values_list("pk", flat=True))
         Product.objects.filter(pk__in=gone).delete()
+        Total.objects.filter(product__in=gone).delete()
         names.note_change(site)
         gone = heirless
     Category.objects.filter(products=None).delete()
@@ -76,3 +91,14 @@ def drop_stale_uploads() -> None:
     old = Import.objects.exclude(file="").filter(created_at__lt=timezone.now() - UPLOAD_LIFE)
     for source in old.exclude(job__state__in=Job.ACTIVE):
         loading.discard_file(source)
+    if not Job.objects.filter(state__in=Job.ACTIVE).exists():
+        _drop_strays()
+
+
+def _drop_strays() -> None:
+    """Files that no import owns: those of a fetch that failed, or of a site that was overwritten."""
+    owned = set(Import.objects.exclude(file="").values_list("file", flat=True))
+    with suppress(FileNotFoundError):
+        for name in {f"uploads/{name}" for name in default_storage.listdir("uploads")[1]} - owned:
+            if default_storage.get_modified_time(name) < timezone.now() - UPLOAD_LIFE:
+                default_storage.delete(name)

@@ -1,5 +1,7 @@
 """Starts an import, and runs the step that reads its file."""
 
+import re
+import uuid
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -31,7 +33,7 @@ def receive(file: IO[bytes], name: str, options: Options, is_sample: bool = Fals
     files.check_size(file.seek(0, 2))
     source = Import(name=name[:200], options=options.as_json(), is_sample=is_sample)
     try:
-        source.file.save("upload", File(file))
+        source.file.save(uuid.uuid4().hex, File(file))
     except OSError as error:
         raise InputError(f"The file cannot be stored: {error.strerror}.") from error
     return source
@@ -120,7 +122,7 @@ class _Loader:
         rows = [
             row
             for row in islice(self.crawl.rows(found.document, found.columns), 200)
-            if row.cells.get("id", "").isdigit()
+            if re.fullmatch(r"\D*\d+", row.cells.get("id", ""))
         ]
         if "id" in found.answers or found.is_product_file:
             return

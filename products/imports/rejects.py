@@ -14,7 +14,8 @@ HEADERS = {
     "id": "review id", "listing": "listing id", "product": "product", "products": "products", "brand": "brand",
     "category": "category", "title": "title", "text": "text", "stars": "rating", "best": "best rating",
     "date": "date", "writer_hash": "writer hash", "verified": "verified", "helpful": "helpful",
-    "parent": "parent id", "video": "video id", "source": "source", "url": "url",
+    "parent": "parent id", "video": "video id", "html": "text display", "kind": "kind of text", "occurrence": "occurrence in the original file",
+    "source": "source", "url": "url",
 }  # fmt: skip
 
 
@@ -38,6 +39,7 @@ def of(row: Row, reason: str, entries: Entries) -> Reject:
     given = {
         "product" if len(options.products) == 1 else "products": "; ".join(options.products),
         "category": options.category,
+        "kind": "comment" if row.layout.are_comments else "",
         "source": options.source or row.layout.source,
         "best": f"{survey.scale:g}" if "stars" in cells else "",
     }

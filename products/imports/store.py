@@ -77,7 +77,8 @@ class Sorter:
                 for product in place.products
                 if values["copy_key"]
             }
-            result.copied |= {values["copy_key"]} if keys & copies else set()
+            if keys & copies:
+                result.copied.add(entry.values["copy_key"])
             result.counts[
                 "duplicate"
                 if keys and all(k in copies or k in batch_copies for k in keys)

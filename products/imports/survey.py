@@ -1,5 +1,6 @@
 """A first pass over a document. It settles what only a whole column can tell, or asks."""
 
+import re
 from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from products.imports.options import Options, QuestionError
 from products.models import ColumnMapping
 
 _SAMPLED_ROWS = 2000
+_PHONE_NUMBER = re.compile(r"[\d+() -]{7,}")
 _SCALES = (10, 100)
 _LEAST_ROWS_TO_JUDGE = 20
 
@@ -142,7 +144,11 @@ def _inferred(
     """What a person would make of "name", "id" and "timestamp" after a look at the rows."""
     columns = {}
     if "name" in fields and "product" not in fields and not options.products:
-        if fields.keys().isdisjoint({"writer", "brand", "price"}) and not _repeats(sample, "name"):
+        if (
+            "writer" not in fields
+            and not _repeats(sample, "name")
+            and not all(_is_model(row.cells.get("name", "1")) for row in sample)
+        ):
             raise QuestionError(
                 f"Does the column “{fields['name'][0]}” hold the product or the writer? "
                 f"Answer with --map product={fields['name'][0]} or --map writer={fields['name'][0]}."
@@ -150,11 +156,22 @@ def _inferred(
         columns["product"] = fields["name"][0]
     elif "name" in fields and "writer" not in fields:
         columns["writer"] = fields["name"][0]
+    if (
+        "product" in fields
+        and all(_PHONE_NUMBER.fullmatch(row.cells.get("product", "0000000")) for row in sample)
+        and plain(fields["product"][0]) == "phone"
+    ):
+        columns["product"] = ""
     if "id" in fields and plain(fields["id"][0]) == "id" and _repeats(sample, "id"):
         columns |= {"id": ""} | ({} if "listing" in fields else {"listing": fields["id"][0]})
     if [plain(name) for name in fields.get("date", ())] == ["timestamp"] and _is_crawl_time(sample):
         columns["date"] = ""
     return columns
+
+
+def _is_model(name: str) -> bool:
+    """As "Pixel 8" is, and neither a person's name nor "user123"."""
+    return bool(re.search(r" \w{0,2}\d", name))
 
 
 def _repeats(sample: list[Row], name: str) -> bool:

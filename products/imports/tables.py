@@ -127,7 +127,7 @@ def delimited(stream: IO[str], recognize: Recognizer) -> Iterator[Record]:
 def _rows(
     lines: _Lines, headers: tuple[str, ...], delimiter: str, is_unquoted: bool, number: int
 ) -> Iterator[Record]:
-    quoting = csv.QUOTE_NONE if is_unquoted and delimiter == "\t" else csv.QUOTE_MINIMAL
+    quoting: Any = csv.QUOTE_NONE if is_unquoted and delimiter == "\t" else csv.QUOTE_MINIMAL
     reader = csv.reader(
         lines, delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True
     )

@@ -15,6 +15,7 @@ from products.imports.tables import lines_of
 
 Cells = dict[str, Any]
 _SCALARS = {"string", "number", "boolean"}
+_VAGUE = {"product.id", "product.name", "product.title"}
 _TRIED_ITEMS = 50
 _TOO_DEEP = f"The JSON is nested more than {limits.NESTING} levels deep."
 
@@ -84,15 +85,22 @@ def _reviews(
         texts[:1] == ["description"] and ("reviews" in record or "review" in record)
     )
     if (texts or ("stars" in fields and depth and "writer" in fields)) and not is_product:
-        yield context | cells
+        # An envelope's own id or name is no product's, if each review names one.
+        own = (
+            {key: value for key, value in context.items() if key not in _VAGUE}
+            if fields.keys() & {"listing", "product"}
+            else context
+        )
+        yield own | cells
         inherited = {
             name: cells[name]
             for field in ("listing", "product", "video")
             for name in fields.get(field, ())
         }
         context = (
-            context
+            own
             | inherited
+            | {"kind of text": "reply"}
             | ({"in reply to": cells[fields["id"][0]]} if "id" in fields else {})
         )
     else:

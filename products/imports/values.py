@@ -24,7 +24,7 @@ _DIGITS = str.maketrans(
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _RATING = re.compile(
-    rf"({_NUMBER}) ?(?:(%)|(?:stars? )?(?:/|out of|of|من|von|sur|de) ?({_NUMBER}))?[ \w★⭐]{{0,12}}"
+    rf"({_NUMBER}) ?(?:(%)|(?:stars? )?(?:/|out of|of|من|von|sur|de) ?({_NUMBER}))?[^\d]{{0,12}}"
 )
 _STARS_IN_TITLE = re.compile(r"^\s*([1-5](?:[.,]\d)? out of 5 stars)\s*", re.IGNORECASE)
 _AUTOMATIC_TITLE = re.compile(r"(?:one|two|three|four|five|[1-5]) stars?\W*", re.IGNORECASE)
@@ -80,6 +80,7 @@ def title_and_stars(title: str) -> tuple[str, str]:
 def rating(cell: str) -> tuple[float, float | None]:
     """The value, and the scale if the cell says it."""
     text = cell.translate(_DIGITS).lower().removeprefix("rated ").replace("\ufe0f", "")
+    text = re.sub(rf"({_NUMBER}) میں سے ({_NUMBER})", r"\2/\1", text)
     if text and set(text) <= set("★⭐☆* "):
         return sum(map(text.count, "★⭐*")), 5
     if (word := text.removesuffix("s").removesuffix(" star")) in _NUMBER_WORDS:

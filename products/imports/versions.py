@@ -33,8 +33,11 @@ SUPPLIED = (
 
 
 def merged(earlier: Values, later: Values) -> Values:
+    replaced = (
+        (*_ALWAYS_REPLACED, "title") if later["body"] != earlier["body"] else _ALWAYS_REPLACED
+    )
     return {
-        name: later[name] if later[name] is not None or name in _ALWAYS_REPLACED else earlier[name]
+        name: later[name] if later[name] is not None or name in replaced else earlier[name]
         for name in SUPPLIED
     }
 

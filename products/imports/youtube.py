@@ -4,13 +4,13 @@ import io
 import json
 import re
 from datetime import timedelta
+from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from products.errors import InputError
@@ -63,7 +63,9 @@ def _fetch(video: Video) -> Job:
 
 def refresh_stale() -> None:
     now = timezone.now()
-    for video in Video.objects.filter(fetched_at__lt=now - REFRESH_AFTER).filter(~Q(held=None)):
+    for video in Video.objects.filter(fetched_at__lt=now - REFRESH_AFTER).filter(
+        held__isnull=False, held__undone_at=None
+    ):
         if video.fetched_at and video.fetched_at < now - DELETE_AFTER + timedelta(hours=2):
             _hold(
                 video,
@@ -79,7 +81,7 @@ def refresh_stale() -> None:
 def run(lease: Lease) -> None:
     """Each page is kept as it comes, so a pause for quota loses nothing."""
     video = Video.objects.get(pk=lease.payload["video"])
-    state = {"pages": 0, "token": "", "seen": []} | lease.payload
+    state: dict[str, Any] = {"pages": 0, "token": "", "seen": []} | lease.payload
     try:
         while state["token"] is not None:
             rows, token = comment_page(video.video_id, state["token"])
@@ -113,7 +115,7 @@ def _hashed(rows: list[dict[str, str]]) -> list[dict[str, str | None]]:
 
 
 def _page_name(lease: Lease, page: int) -> str:
-    return f"uploads/youtube-{lease.job_id}-{page}.jsonl"
+    return f"uploads/job-{lease.job_id}-{page}"
 
 
 def _finish(lease: Lease, video: Video, pages: int, skipped: str = "") -> None:

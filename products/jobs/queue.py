@@ -102,7 +102,9 @@ def cancel(job: Job) -> None:
 @transaction.atomic
 def resume(job: Job) -> None:
     stopped = Job.objects.filter(pk=job.pk, state__in=(Job.State.FAILED, Job.State.CANCELED))
-    if stopped.update(state=Job.State.QUEUED, error="", finished_at=None):
+    if job.chunks.filter(is_done=False).exists() and stopped.update(
+        state=Job.State.QUEUED, error="", finished_at=None
+    ):
         job.chunks.filter(is_done=False).update(attempts=0, holder="", free_at=timezone.now())
         transaction.on_commit(lambda: wake(job.pk))
 

@@ -29,7 +29,6 @@ class Report(models.Model):
     choices = models.JSONField()
     job = models.OneToOneField(Job, models.PROTECT, related_name="+")
     snapshot = models.JSONField(null=True)
-    product_ids = models.JSONField(default=list)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

@@ -39,6 +39,11 @@ class TextQuerySet(models.QuerySet["Text"]):
     def waiting(self) -> "TextQuerySet":
         return self.filter(stage__lt=Stage.DONE)
 
+    def count_again_with_copies(self) -> None:
+        """For texts that change product: they may be copies there, or have been the originals here."""
+        self.count_again()
+        Text.objects.filter(copy_key__in=self.values("copy_key")).count_again()
+
     def count_again(self) -> int:
         return self.filter(stage=Stage.DONE).update(stage=Stage.TO_COUNT)
 

@@ -65,6 +65,10 @@ class Vote(Counted):
     def __str__(self) -> str:
         return f"{self.feature}: {self.value}"
 
+    @property
+    def target(self) -> tuple[int, int] | None:
+        return None if self.target_start is None else (self.target_start, self.target_end or 0)
+
 
 class Total(Counted):
     count = models.IntegerField(default=0, help_text="In the published generation.")

@@ -35,6 +35,14 @@ def compose(snapshot: Snapshot) -> Document:
         _quotes(snapshot),
     )
     title = _("What reviewers say of %(product)s") % {"product": isolated(focus.name)}
+    if snapshot.category:
+        title = _("What reviewers say of %(product)s") % {"product": isolated(snapshot.category)}
+        sections = (
+            _summary(summary, has_focus=False),
+            _overall(summary, has_focus=False),
+            *_grids(summary),
+            _voice(summary, has_focus=False),
+        )
     subtitle = _("Made on %(date)s.") % {"date": format_date(snapshot.made_on, "j F Y")}
     if any(product.is_sample for product in summary.products):
         subtitle += " " + _("Samples: invented products with model-written reviews.")
@@ -70,10 +78,10 @@ def _bar(label: str, tally: Tally, is_focus: bool = True) -> Bar:
     return Bar(label, tally.share or 0, text, is_focus, (tally.low or 0, tally.high or 0))
 
 
-def _summary(summary: Summary) -> Section:
+def _summary(summary: Summary, has_focus: bool = True) -> Section:
     focus, *rivals = summary.products
     sentences = [wording.headline(summary)]
-    if rivals and focus.overall.decided:
+    if has_focus and rivals and focus.overall.decided:
         sentences.append(
             _("%(name)s: %(counts)s.")
             % {"name": isolated(focus.name), "counts": _backed(focus.overall)}
@@ -90,17 +98,17 @@ def _summary(summary: Summary) -> Section:
         (1, _("Most praised in %(product)s: %(features)s.")),
         (-1, _("Most criticized in %(product)s: %(features)s.")),
     ):
-        if points := wording.top_points(summary, focus, value):
+        if has_focus and (points := wording.top_points(summary, focus, value)):
             named = labels.listed(f"{wording.label(row)} ({count:,})" for row, count in points)
             sentences.append(sentence % {"product": isolated(focus.name), "features": named})
     return Section(_("Summary"), tuple(sentences))
 
 
-def _overall(summary: Summary) -> Section:
+def _overall(summary: Summary, has_focus: bool = True) -> Section:
     focus, *rivals = summary.products
     if rivals:
         bars = [
-            _bar(p.name, p.overall, p is focus)
+            _bar(p.name, p.overall, p is focus or not has_focus)
             for p in summary.products
             if p.overall.decided >= LEAST_VOTES
         ]
@@ -222,10 +230,10 @@ def _direct(summary: Summary) -> Section:
     )
 
 
-def _voice(summary: Summary) -> Section:
+def _voice(summary: Summary, has_focus: bool = True) -> Section:
     total = sum(product.texts for product in summary.products)
     bars = (
-        Bar(p.name, p.texts / total, f"{percent(p.texts / total)} ({p.texts:,})", p is summary.products[0])
+        Bar(p.name, p.texts / total, f"{percent(p.texts / total)} ({p.texts:,})", p is summary.products[0] or not has_focus)
         for p in summary.products if total
     )  # fmt: skip
     sentence = _(
@@ -296,7 +304,12 @@ def _fixes(snapshot: Snapshot) -> Section:
         (sentence,),
         chart,
         Table(
-            (_("Feature"), _("Complaints"), _("Stars lower"), _("Cost to the mean rating")),
+            (
+                _("Feature"),
+                _("Complaints with stars"),
+                _("Stars lower"),
+                _("Cost to the mean rating"),
+            ),
             tuple(rows),
             (1, 1, 1, 1),
         ),

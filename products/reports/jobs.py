@@ -39,14 +39,15 @@ def visible_to(user: User) -> QuerySet[Report]:
 @transaction.atomic
 def start(choices: Choices, owner: User) -> Report:
     products, _ = choices.resolve()
-    title = products[0].name + (f" against {len(products) - 1}" if len(products) > 1 else "")
+    title = (
+        " vs ".join(product.name for product in products) if choices.products else choices.category
+    )[:200]
     job = queue.create(f"Report on {title}", [], owner)
     report = Report.objects.create(
         owner=owner,
         title=title,
         choices=asdict(choices),
         job=job,
-        product_ids=[p.pk for p in products],
     )
     queue.add(job.pk, queue.Step.REPORT, {"report": report.pk}, len(formats.FORMATS))
     return report
@@ -78,20 +79,28 @@ def run(lease: Lease) -> None:
         Report.objects.get(pk=lease.payload["report"]),
         set(lease.payload.get("erased", ())),
     )
+    if erased and not (report.snapshot and any(row[0] in erased for row in _opinions(report))):
+        lease.finish()
+        return
     if report.snapshot:
         frozen = snapshot.AS_JSON.validate_python(report.snapshot)
         frozen = replace(
             frozen, quotes=tuple(quote for quote in frozen.quotes if quote.text_id not in erased)
         )
-        _freeze(report, frozen, (row for row in _opinions(report) if row[0] not in erased))
     else:
         frozen, opinions = snapshot.take(Choices(**report.choices))
         _freeze(report, frozen, opinions)
+
+    def kept() -> Iterator[OpinionRow]:
+        return (row for row in _opinions(report) if row[0] not in erased)
+
     for extension in formats.FORMATS:
         with _stored(report, extension) as file:
-            formats.write(extension, frozen, _opinions(report), file)
+            formats.write(extension, frozen, kept(), file)
         with lease.committing():
             _note_progress(lease)
+    if erased:  # Last, so that a repeat of this step still finds what it must remove.
+        _freeze(report, frozen, kept())
     lease.finish()
 
 

@@ -72,7 +72,9 @@ def sections(snapshot: Snapshot) -> Iterator[Section]:
                     p.comments,
                     p.undated,
                     p.unread + p.failed + p.waiting,
-                    sum(p.left_out.values()),
+                    p.left_out.get("copy", 0)
+                    if snapshot.summary.filters.everything
+                    else sum(p.left_out.values()),
                 ),
             ),
         )

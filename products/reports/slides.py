@@ -30,14 +30,14 @@ _CELL_SIZE, _NOTE_SIZE = 13, 10
 
 
 def _color(hexadecimal: str) -> RGBColor:
-    return RGBColor.from_string(hexadecimal)  # type: ignore[no-any-return, no-untyped-call]
+    return RGBColor.from_string(hexadecimal)
 
 
 class _ChartData(CategoryChartData):
     """The chart's own workbook would take a name that starts with "=" for a formula."""
 
     def __init__(self, chart: Chart) -> None:
-        super().__init__(number_format="0%" if chart.are_shares else "0.000")
+        super().__init__(number_format="[>=0.995]0.0%;0%" if chart.are_shares else "0.000")
         self.categories = [
             f" {bar.label}"
             if bar.label.startswith(

@@ -62,7 +62,7 @@ class Quote:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The summary's first product is the focus."""
+    """The summary's first product is the focus, unless the report is on a whole `category`."""
 
     summary: Summary
     periods: Periods | None
@@ -71,6 +71,7 @@ class Snapshot:
     methods: tuple[str, ...]
     made_on: date
     language: str
+    category: str = ""
 
 
 AS_JSON = TypeAdapter(Snapshot)
@@ -93,7 +94,12 @@ def take(choices: Choices) -> tuple[Snapshot, Iterator[OpinionRow]]:
         tuple(_quotes(site, summary, choices.language)),
     )
     return Snapshot(
-        summary, *found, tuple(sorted(methods)), timezone.localdate(), choices.language
+        summary,
+        *found,
+        tuple(sorted(methods)),
+        timezone.localdate(),
+        choices.language,
+        "" if choices.products else products[0].category.name,
     ), _opinions(site, summary)
 
 
@@ -142,7 +148,7 @@ def _fixes(site: Site, summary: Summary) -> tuple[Fix, ...]:
             fixes.append(
                 Fix(
                     feature,
-                    focus.tallies[feature].negative,
+                    count,
                     round(gap, 2),
                     round(gap * count / everyone["count"], 3),
                 )

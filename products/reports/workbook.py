@@ -33,13 +33,14 @@ class _Book:
             style(order | {"text_wrap": True}),
             style({"text_wrap": True, "valign": "top"}),
         )
+        self.note = style(order | {"font_size": 9, "font_color": "#56616B"})
         self.day, self.share = style({"num_format": "yyyy-mm-dd"}), style({"num_format": "0.0%"})
         start = {
             "valign": "top",
             "align": "right" if contents.document.is_right_to_left else "left",
         }
         self.numbers = {
-            (p, b): style(start | {"num_format": "0%" if p else "General", "bold": b})
+            (p, b): style(start | {"num_format": "0.0%" if p else "General", "bold": b})
             for p in (True, False)
             for b in (True, False)
         }
@@ -75,9 +76,14 @@ class _Book:
             row += 1
             for column, header in enumerate(section.table.headers):
                 sheet.write_string(row, column, header, self.header)
-            for row, cells in enumerate(section.table.rows, row + 1):  # noqa: B020
+            for cells in section.table.rows:
+                row += 1
                 for column, cell in enumerate(cells):
                     self.cell(sheet, row, column, cell)
+                row += any(cell.note for cell in cells)
+                for column, cell in enumerate(cells):
+                    if cell.note:
+                        sheet.write_string(row, column, cell.note, self.note)
         return row + 1
 
     def cell(self, sheet: Any, row: int, column: int, cell: Cell) -> None:
@@ -97,7 +103,7 @@ class _Book:
             "categories": [sheet.name, row, 0, last, 0], "values": [sheet.name, row, 1, last, 1], "gap": 50,
             "categories_data": [bar.label for bar in chart.bars], "values_data": [bar.value for bar in chart.bars],
             "points": [{"fill": {"color": "#0067A5" if bar.is_focus else "#9AA7B2"}} for bar in chart.bars],
-            "data_labels": {"value": True, "num_format": "0%" if chart.are_shares else "0.000"},
+            "data_labels": {"value": True, "num_format": "0.0%" if chart.are_shares else "0.000"},
         })  # fmt: skip
         rows = max(9, len(chart.bars) + 5)
         drawn.set_title({"name": chart.title, "name_font": {"size": 10}})

@@ -150,7 +150,7 @@ def _features(
 
 
 def _wins(
-    pairs: list[tuple[ProductSummary, ...]], counted: Counts, hidden: set[str]
+    pairs: list[tuple[ProductSummary, ProductSummary]], counted: Counts, hidden: set[str]
 ) -> Iterator[Wins]:
     for winner, loser in pairs:
         # A tally's positive, negative and neutral are the same three values: 1, -1 and 0.

@@ -41,7 +41,9 @@ class Counts:
         rows = self.rows[product, kind]
         return {
             name: Tally(
-                *(rows[name, value, other] for value in (1, -1, 0)),
+                rows[name, 1, other],
+                rows[name, -1, other],
+                rows[name, 0, other],
                 self._weighted(product, name) if kind == Kind.OPINION else None,
             )
             for name in sorted({feature for feature, _, second in rows if second == other})

@@ -125,8 +125,7 @@ def _varied(quotes: list[Quote]) -> list[Quote]:
 
 
 def _quote(vote: Vote, text: Text) -> Quote:
-    whole = text.whole
-    target = None if vote.target_start is None else (vote.target_start, vote.target_end or 0)
+    whole, target = text.whole, vote.target
     start = whole.find(" ", vote.start - _CONTEXT, vote.start) + 1 if vote.start > _CONTEXT else 0
     limit = min(vote.end, vote.start + _LONGEST_QUOTE) + _CONTEXT if vote.end else 3 * _CONTEXT
     start = max(start, vote.start - _CONTEXT)

@@ -85,7 +85,7 @@ def table(summary: Summary) -> Iterator[list[Any]]:
         _("Positive"),
         _("Negative"),
         _("Neutral"),
-        _("Share positive"),
+        _("Weighted") if summary.filters.weighted else _("Share positive"),
         _("Low"),
         _("High"),
         _("Verdict"),

@@ -65,4 +65,6 @@ class Filters:
         votes = Vote.objects.published(site.generation).filter(
             **{name: v for name, v in conditions.items() if v}
         )
+        if self.since or self.until:  # "A year ago" is too rough to place in a period.
+            votes = votes.filter(month__gt=0)
         return votes if self.everything else votes.filter(excluded=False)

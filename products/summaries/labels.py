@@ -44,7 +44,7 @@ REASONS = {"spam": _("Spam"), "copy": _("Copies"), "off-topic": _("Off-topic com
 
 def feature(key: str, own_label: str = "") -> str:
     return own_label or str(
-        FEATURES.get(key) or translated(key.replace("-", " "), get_language()).capitalize()
+        FEATURES.get(key) or translated(key.replace("-", " "), get_language() or "en").capitalize()
     )
 
 
@@ -66,7 +66,7 @@ def percent(share: float | None) -> str:
     """Only all is 100%, and only none is 0%."""
     if share is None:
         return gettext("No data")
-    whole = round(share * 100)
+    whole = int(share * 100 + 0.5 + 1e-9)  # Half up, as spreadsheets round.
     return f"{whole if share in {0, 1} else max(1, min(whole, 99))}%"
 
 

@@ -33,8 +33,9 @@ def _points(product: ProductSummary, months: int) -> list[Point]:
             12: str(start.year),
         }[months]
         sums = (
-            sum(getattr(tally, name) for tally in tallies)
-            for name in ("positive", "negative", "neutral")
+            sum(t.positive for t in tallies),
+            sum(t.negative for t in tallies),
+            sum(t.neutral for t in tallies),
         )
         first = start.year * 100 + start.month
         points.append(Point(label, first, first + months - 1, Tally(*sums)))

@@ -52,6 +52,8 @@ def _alone(product: ProductSummary) -> str:
         "count": f"{product.overall.decided:,}",
         "product": isolated(product.name),
     }
+    if product.overall.weighted:
+        return _("Weighted, %(share)s of the opinions on %(product)s are positive.") % values
     return _("%(share)s of the %(count)s people who took a side like %(product)s.") % values
 
 
@@ -113,6 +115,11 @@ def texts(product: ProductSummary) -> str:
 
 
 def basis(summary: Summary) -> str:
+    weighted = " " + _("Shares are weighted. Counts and the trend are not.")
+    return _sample(summary) + weighted * summary.filters.weighted
+
+
+def _sample(summary: Summary) -> str:
     parts = [
         _("%(texts)s of %(product)s") % {"texts": texts(p), "product": isolated(p.name)}
         for p in summary.products

@@ -65,14 +65,11 @@ def refuse_oversized_requests(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         length = str(request.META.get("CONTENT_LENGTH"))
         if length.isdecimal() and int(length) > _LARGEST_FORM:
-            has_credentials = (
-                settings.SESSION_COOKIE_NAME in request.COOKIES
-                or "Authorization" in request.headers
+            bearer = accounts.token_owner(
+                request.headers.get("Authorization", "").partition(" ")[2]
             )
-            may_upload = has_credentials and request.path in {
-                reverse("imports"),
-                f"{API_PREFIX}imports",
-            }
+            is_staff = request.user.is_staff or (bearer and bearer.is_staff)
+            may_upload = is_staff and request.path in {reverse("imports"), f"{API_PREFIX}imports"}
             if not may_upload or int(length) > limits.FILE_BYTES:
                 message = f"Too large: staff may upload {limits.FILE_BYTES // limits.GB} GB, and any other request may hold 5 MB."
                 return HttpResponse(message, "text/plain", status=413)

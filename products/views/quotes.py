@@ -21,14 +21,14 @@ _MOST_REPLIES = 200
 def quotes(request: HttpRequest, slug: str) -> HttpResponse:
     product, site, filters = product_or_404(slug), Site.get(), Filters.parse(request.GET)
     other = product_or_404(request.GET["other"]) if request.GET.get("other") else None
-    selection = Selection.parse(product.pk, request.GET, other and other.pk)
+    selection = Selection.parse(product.pk, request.GET, other.pk if other else None)
     has_sides = selection.kind in {Kind.OPINION, Kind.HEARSAY}
     values = (1, -1) if has_sides and selection.value is None else (selection.value,)
     columns = [
         (
             value,
-            labels.POLARITIES.get(value) if has_sides else "",
-            evidence.page(votes, page_number(request), get_language()),
+            labels.POLARITIES.get(value or 0) if has_sides else "",
+            evidence.page(votes, page_number(request), get_language() or "en"),
         )
         for value in values
         for votes in [replace(selection, value=value).votes(site, filters)]
@@ -81,12 +81,12 @@ def text(request: HttpRequest, pk: int) -> HttpResponse:
         found.votes.published(Site.get().generation)
         .filter(kind__in=(Kind.OPINION, Kind.WIN))
         .order_by("start")
-    )  # type: ignore[attr-defined]
+    )
     products = Product.objects.in_bulk(
         {pk for vote in votes for pk in (vote.product_id, vote.other)}
     )
     marks = [
-        ((v.start, v.end), None if v.target_start is None else (v.target_start, v.target_end))
+        ((v.start, v.end), v.target)
         for v in votes
         if v.end - v.start < len(found.whole) or v.target_end
     ]

@@ -1,12 +1,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.http import Http404, HttpRequest, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.utils.cache import add_never_cache_headers, patch_vary_headers
 from django.utils.http import content_disposition_header
 
 from products.catalog import names
 from products.models import Product
 from products.summaries.exports import csv_lines
+from products.views.access import View
 
 
 def product_or_404(slug: str) -> Product:
@@ -27,3 +29,16 @@ def csv_download(rows: Iterable[Sequence[Any]], name: str) -> StreamingHttpRespo
 
 def posted(request: HttpRequest, name: str) -> str:
     return request.POST.get(name, "").replace("\x00", "").strip()
+
+
+def never_cache_fragments(get_response: View) -> View:
+    """A part of a page has the page's address, and the Back button must not show it alone."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        patch_vary_headers(response, ["HX-Request"])
+        if "HX-Request" in request.headers:
+            add_never_cache_headers(response)
+        return response
+
+    return middleware

@@ -84,7 +84,7 @@ def test_a_shopper_on_a_phone(demo, page, language, direction, scheme):
     page.locator("summary").first.press("Enter")
     page.locator("[name=language]").select_option("ar")
     page.locator("details[open] button.primary").press("Enter")
-    expect(page).to_have_url(re.compile("language=ar"))
+    expect(page).to_have_url(re.compile("w-battery=3.*language=ar"))
     for path in ("/categories/phones/", "/try/", "/login/"):
         page.goto(demo.url + path)
         assert_is_usable(page)

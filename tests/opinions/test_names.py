@@ -43,6 +43,7 @@ MATCHER = Matcher((name, name) for name in NAMES)
         ("Nokia 8", None),
         ("Galaxy A54", None),
         ("Pixel Watch", None),
+        ("Pixel Slate", None),
         ("my old phone", None),
         ("فون", None),
         ("the 15", None),
@@ -94,3 +95,26 @@ def test_an_unnamed_side_is_the_reviewed_product_but_not_in_a_superlative():
         "Pixel 8",
         None,
     )
+
+
+@pytest.mark.parametrize(
+    ("words", "name", "is_it"),
+    [
+        ("Xperia 1 III", "Xperia 1 II", False),
+        ("Xiaomi 13", "Redmi 13", False),
+        ("A14 4G", "Galaxy A14 5G", False),
+        ("A14", "Galaxy A14 5G", True),
+        ("the Note 9", "Galaxy Note 9", True),
+        ("iPhone X", "iPhone X (2017)", True),
+    ],
+)
+def test_near_names(words, name, is_it):
+    assert (Matcher([(1, name)]).resolve(words) == 1) == is_it
+
+
+def test_an_old_product_of_the_same_line_is_neither_the_reviewed_one_nor_the_videos():
+    matcher, old = (
+        Matcher([(1, "Kindle Paperwhite"), (2, "Kobo Clara")]),
+        Mention("my old Kindle", (0, 1), is_rival=True),
+    )
+    assert Linker(matcher, [1]).product(old) is Linker(matcher, [1, 2]).product(old) is None

@@ -67,6 +67,10 @@ def test_different_products_are_never_joined():
             "iPad Pro 12.9-inch 256GB",
         ),
         *(
+            "Kingston 16GB DDR4 RAM",
+            "Kingston 64GB DataTraveler",
+            "SanDisk Ultra 64GB microSD",
+            "SanDisk Ultra 64GB USB Drive",
             "AA Battery",
             "AAA Battery",
             "Pokemon Red",

@@ -4,6 +4,8 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from products import tasks
+from products.catalog import editing
 from products.imports import history, rejects
 from products.models import Product, Supply, Text
 from products.summaries.exports import csv_lines
@@ -209,3 +211,40 @@ def test_the_order_of_imports_does_not_matter(crawls):
         [{"product": row["product"], "text": row["text"]} for row in rows] for rows in crawls
     ]
     assert afresh(unedited) == afresh(unedited[::-1])
+
+
+def test_a_new_name_adds_nothing():
+    crawl = table(["text"], ["Good"])
+    load(crawl, products=["Pixel 8"])
+    editing.rename(Product.objects.get(), "Pixel Eight")
+    assert [outcomes(load(crawl, products=[name])) for name in ("Pixel 8", "Pixel Eight")] == [
+        {"unchanged": 1}
+    ] * 2
+
+
+def test_an_edit_takes_the_old_title_with_it():
+    for title, text in (("Terrible battery", "Bad"), ("Five Stars", "Good now")):
+        load(json_lines({"review id": "r", "product": "Pixel 8", "title": title, "text": text}))
+    assert Text.objects.get().whole == "Good now"
+
+
+def test_a_rejected_short_text_keeps_its_place_among_its_equals():
+    source = load(
+        table(
+            ["product", "date", "text"],
+            ["Pixel 8", "2026-01-01", "Good"],
+            ["Pixel 8", "soon", "Good"],
+        )
+    )
+    assert outcomes(
+        load("".join(csv_lines(rejects.table(source))).replace(",soon,", ",2026-02-02,"))
+    ) == {"new": 1}
+
+
+def test_shoppers_see_all_of_an_undo_or_none_of_it():
+    load(reviews("Pixel 8", "Bad"))
+    history.undo(load(reviews("Pixel 8", "Good", "Fine")))
+    tasks.run_one()
+    assert (Text.objects.count(), summary("Pixel 8").reviews) == (1, 3)
+    work()
+    assert summary("Pixel 8").reviews == 1

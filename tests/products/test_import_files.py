@@ -80,6 +80,7 @@ SAME = {
     "arabic digits": with_column(1, "٥", "۱"),
     "decimal commas": with_column(1, "5,0", "1,0"),
     "stars in words": with_column(1, "5.0 out of 5 stars", "★☆☆☆☆"),
+    "stars in Urdu": with_column(1, "5 میں سے 5", "5 میں سے 1"),
     "out of ten": with_column(1, "10", "2"),
     "day first": with_column(2, "25/03/2026", "02/04/2026"),
     "month first": with_column(2, "3/25/26", "4/2/26"),
@@ -126,6 +127,7 @@ REFUSED = {
     "archive is cut short": gzip.compress(CLEAN.encode())[:-20],
     "nested more than": '{"a":' * 5000 + "1" + "}" * 5000,
     "times its size": gzip.compress(CLEAN.encode() + b"\n" * 90_000_000),
+    "UTF-8 with damaged characters": CLEAN.encode().replace("ش".encode(), b"\xd8", 1),
     "HTML or XML": "<html><body>Sign in</body></html>",
     "“date”, does 2/4/2026 put the day or the month first": with_column(
         2, "03/04/2026", "02/04/2026"
@@ -204,4 +206,4 @@ def test_a_long_cell_and_odd_characters_are_stored():
 def test_an_upload_is_deleted_once_read(settings):
     load(CLEAN)
     assert not Import.objects.get().file
-    assert list(settings.MEDIA_ROOT.rglob("upload*")) == [settings.MEDIA_ROOT / "uploads"]
+    assert list(settings.MEDIA_ROOT.glob("uploads/*")) == []

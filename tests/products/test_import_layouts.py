@@ -249,3 +249,28 @@ def test_json_ld():
     assert list(
         Text.objects.order_by("pk").values_list("body", "title", "stars", "listing__product__name")
     ) == [(body, "Hm", 4, "Pixel 8") for body in "abc"]
+
+
+def test_an_envelopes_id_joins_no_products():
+    rows = [{"product": name, "text": "Good"} for name in ("Pixel 8", "Galaxy S24")]
+    load(json.dumps({"id": "run-7", "reviews": rows}, indent=1))
+    load(json.dumps({"id": "run-8", "reviews": rows}))
+    assert sorted(Text.objects.values_list("listing__product__name", flat=True)) == [
+        "Galaxy S24",
+        "Pixel 8",
+    ]
+
+
+def test_a_nested_reply_is_no_review():
+    load(
+        json_lines({"product": "Pixel 8", "text": "Broke", "replies": [{"text": "Sorry to hear"}]})
+    )
+    assert list(Text.objects.order_by("pk").values_list("is_comment", flat=True)) == [False, True]
+
+
+def test_phone_numbers_are_no_products():
+    load(
+        table(["name", "phone", "review"], ["someone", "+92 300 0000000", "Good"]),
+        products=["Pixel 8"],
+    )
+    assert only("listing__product__name") == ("Pixel 8",)

@@ -105,7 +105,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
             for name in _ASKED
             if (header := request.POST.get(f"column-{name}"))
         }
-        answers = {"products": _lines(given["products"]), "columns": columns}
+        answers: dict[str, Any] = {"products": _lines(given["products"]), "columns": columns}
         source.options = replace(options, **(given | answers)).as_json()
         loading.start(source, "dry_run" in request.POST, signed_in(request))
         return redirect(source)

@@ -9,7 +9,7 @@ from products.views.access import staff_only
 from products.views.shared import posted
 
 
-class InviteForm(forms.ModelForm):  # type: ignore[type-arg]
+class InviteForm(forms.ModelForm):
     is_staff = forms.BooleanField(
         required=False,
         label="Staff",
