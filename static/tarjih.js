@@ -47,7 +47,8 @@ function drawCharts() {
     typeof value === "string" && /^var\(--\w+\)$/.test(value) ? style.getPropertyValue(value.slice(4, -1)).trim() : value;
   for (const chart of document.querySelectorAll(".chart")) {
     const { data, layout } = JSON.parse(chart.previousElementSibling.textContent, themed);
-    layout.font = { family: style.fontFamily, color: style.color, size: 13 };
+    // Nastaliq is too tall for tick labels.
+    layout.font = { family: `"Noto Sans Arabic", ${style.getPropertyValue("--sans")}`, color: style.color, size: 13 };
     Plotly.newPlot(chart, data, layout, { displayModeBar: false, responsive: true }).then(() =>
       chart.on("plotly_click", ({ points }) => points[0].customdata && showQuotes(points[0].customdata)),
     );
@@ -56,7 +57,7 @@ function drawCharts() {
 
 addEventListener("load", () => {
   if (window.Plotly) {
-    document.fonts.ready.then(drawCharts);
+    document.fonts.load('1em "Noto Sans Arabic"', document.dir === "rtl" ? "ع" : " ").finally(drawCharts);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawCharts);
   }
 });

@@ -10,7 +10,7 @@ from statistics import fmean
 from camel_tools.utils.charmap import CharMapper
 from camel_tools.utils.dediac import dediac_ar
 
-from opinions.classic.arabic_fuzzy import SCORES
+from opinions.classic.arabic_fuzzy import HAMZAS, SCORES
 from opinions.evaluation.corpora.ratings import csv_rows, lines
 from opinions.languages.arabic import fold
 from opinions.languages.arabic.tagging import NOUN, PARTICLE, STEMS, VERB
@@ -71,7 +71,9 @@ def build(root: Path) -> None:
     scores: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for lemma, offset, tag in _wordnet(root):
         stems["past" if tag == "v" else NOUN].add(lemma)
-        scores[VERB if tag == "v" else NOUN][lemma].append(by_synset.get((offset, tag), 0))
+        scores[VERB if tag == "v" else NOUN][lemma.translate(HAMZAS)].append(
+            by_synset.get((offset, tag), 0)
+        )
     for stem, kind, glosses in _morphology(root):
         stems[kind].add(stem)
         english = [
@@ -84,9 +86,9 @@ def build(root: Path) -> None:
             )
             for word in english
         ]
-        scores[{"past": VERB, "present": VERB, "elative": NOUN}.get(kind, kind)][stem] += [
-            s for s in linked if s is not None
-        ]
+        scores[{"past": VERB, "present": VERB, "elative": NOUN}.get(kind, kind)][
+            stem.translate(HAMZAS)
+        ] += [s for s in linked if s is not None]
     STEMS.write_text(
         json.dumps(
             {kind: " ".join(sorted(found)) for kind, found in stems.items()},

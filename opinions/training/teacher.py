@@ -16,7 +16,7 @@ from opinions.training import curriculum, vocabulary
 from opinions.training.loss import batches, loss
 from opinions.training.targets import Lesson, lesson
 
-ROUNDS = 10
+ROUNDS = 9
 MOST_WORDS = 110
 # The top layers add little once fine-tuned, and the bottom ones need not move.
 _LAYERS, _FROZEN_LAYERS = 10, 2

@@ -94,7 +94,7 @@ class Entries:
                 for name in re.split(r"[\n;|]", cells["products"])
                 if name.strip()
             )
-        shop_id = cells.get("listing", "")
+        shop_id = values.identifier(cells.get("listing", ""))
         title = self.survey.titles.get(shop_id) or cells.get("product", "")
         if len(shop_id) > NAME_LENGTH - 10 or len(title) > 1000:
             raise ValueError("The product's id or title is too long.")
@@ -131,7 +131,7 @@ class Entries:
         cells, layout = row.cells, row.layout
         supplied = self._words(cells) | {"writer": self.writer(row)}
         offers, video_id = self.offers(row), cells.get("video", "")
-        own_id = cells.get("id", "")
+        own_id = values.identifier(cells.get("id", ""))
         parent_id = cells.get("parent", "") or (
             own_id.rpartition(".")[0] if layout.parent_is_in_id else ""
         )
@@ -145,7 +145,10 @@ class Entries:
             or is_reply
             or cells.get("kind", "").lower() in {"comment", "reply"},
             "parent": _by_id(parent_id, scope) if is_reply else None,
-            "copy_key": copy_key(*words) if is_long else None,
+            # Shops show one review under each of a product's listings.
+            "copy_key": copy_key(*words)
+            if is_long
+            else supplied["writer"] and copy_key(supplied["writer"], *words),
         }
         identity = (
             _by_id(own_id, scope) if own_id else self._by_content(row, scope, words, supplied)

@@ -106,10 +106,13 @@ def _check_answers(columns: dict[str, str], headers: tuple[str, ...]) -> None:
 def _is_product_file(
     fields: dict[str, tuple[str, ...]], sample: list[Row], headers: tuple[str, ...]
 ) -> bool:
-    if fields.keys() & {"text", "html"} or ("title" in fields and "writer" in fields):
+    is_known = bool(sample[0].layout.when)
+    if fields.keys() & {"text", "html"} or (is_known and "writer" in fields):
         return False
     ids = [row.cells.get("listing") or row.cells.get("id") for row in sample]
-    is_named = fields.keys() & {"product", "title", "name"}
+    is_named = fields.keys() & {"product", "title", "name"} and (
+        is_known or fields.keys().isdisjoint({"writer", "date", "verified"})
+    )
     if (
         is_named
         and all(ids[:1])

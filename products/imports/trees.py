@@ -1,6 +1,7 @@
 """Reads JSON and JSON Lines, where reviews may lie under their products or in an envelope."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import count, islice
@@ -16,6 +17,8 @@ from products.imports.tables import lines_of
 Cells = dict[str, Any]
 _SCALARS = {"string", "number", "boolean"}
 _VAGUE = {"product.id", "product.name", "product.title"}
+_REMARKS = ("#", "//", "```")
+_JSON_START = re.compile(r"(?:\s*(?:#|//|```).*\n)*\s*(?:\{|\[\s*[]{[])")
 _TRIED_ITEMS = 50
 _TOO_DEEP = f"The JSON is nested more than {limits.NESTING} levels deep."
 
@@ -31,14 +34,7 @@ class _Utf8:
 
 
 def is_json(stream: IO[str]) -> bool:
-    return (
-        stream.read(4096)
-        .lstrip()
-        .replace(" ", "")
-        .replace("\r", "")
-        .replace("\n", "")
-        .startswith(("{", "[{", "[]", "[["))
-    )
+    return bool(_JSON_START.match(stream.read(4096)))
 
 
 def _flattened(record: Cells, prefix: str = "", depth: int = 0) -> tuple[Cells, list[Cells]]:
@@ -126,7 +122,7 @@ def _is_lines(stream: IO[str]) -> bool:
     lines = (
         line.strip() for line in iter(lambda: stream.readline(limits.RECORD_CHARACTERS // 8), "")
     )
-    top = list(islice(filter(None, lines), 3))
+    top = list(islice((line for line in lines if line and not line.startswith(_REMARKS)), 3))
     is_whole = [line.startswith("{") and line.endswith("}") for line in top]
     return is_whole[0] or (len(top) > 1 and top[0].startswith('{"') and all(is_whole[1:]))
 
@@ -151,7 +147,7 @@ def _lines(stream: IO[str], recognize: Recognizer) -> Iterator[Record]:
         try:
             found = (
                 list(_records(json.loads(line, strict=False), {}, recognize))
-                if line.strip()
+                if line.strip() and not line.startswith(_REMARKS)
                 else []
             )
         except (json.JSONDecodeError, TypeError) as error:

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +29,7 @@ _RATING = re.compile(
 )
 _STARS_IN_TITLE = re.compile(r"^\s*([1-5](?:[.,]\d)? out of 5 stars)\s*", re.IGNORECASE)
 _AUTOMATIC_TITLE = re.compile(r"(?:one|two|three|four|five|[1-5]) stars?\W*", re.IGNORECASE)
+_EXPONENT = re.compile(r"\d(?:[.,]\d+)?e[+-]\d\d?")
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _NUMERIC_DATE = re.compile(r"(\d{1,2})[-/. ](\d{1,2})[-/., ]+(\d{4}|\d\d)(?![\d/.-])")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?!\d)")
@@ -42,6 +44,18 @@ _TRUTHS = {
 }
 _EARLIEST, _LATEST = date(1990, 1, 1), date(2100, 1, 1)
 _EXCEL_EPOCH = date(1899, 12, 30)
+
+
+def _digits(cell: str) -> str:
+    """In Western digits and lower case, and without a spreadsheet's exponent."""
+    text = cell.translate(_DIGITS).lower()
+    return f"{Decimal(text.replace(',', '.')).normalize():f}" if _EXPONENT.fullmatch(text) else text
+
+
+def identifier(cell: str) -> str:
+    if _EXPONENT.fullmatch(cell.lower()):
+        raise ValueError(f"A spreadsheet has rounded the id to {cell}. Save that column as text.")
+    return cell
 
 
 def string(value: Any) -> str:
@@ -79,7 +93,7 @@ def title_and_stars(title: str) -> tuple[str, str]:
 @lru_cache(maxsize=1000)
 def rating(cell: str) -> tuple[float, float | None]:
     """The value, and the scale if the cell says it."""
-    text = cell.translate(_DIGITS).lower().removeprefix("rated ").replace("\ufe0f", "")
+    text = _digits(cell).removeprefix("rated ").replace("\ufe0f", "")
     text = re.sub(rf"({_NUMBER}) میں سے ({_NUMBER})", r"\2/\1", text)
     if text and set(text) <= set("★⭐☆* "):
         return sum(map(text.count, "★⭐*")), 5
@@ -103,7 +117,7 @@ def stars(cell: str, scale: float) -> float | None:
 
 @lru_cache(maxsize=5000)
 def votes(cell: str) -> int:
-    text = cell.translate(_DIGITS).lower().lstrip("[")
+    text = _digits(cell).lstrip("[")
     if text.startswith(("one ", "a ", "شخص")):
         return 1
     if scaled := re.match(rf"({_NUMBER}) ?(k|m|ألف|ہزار)(?!\w)", text):
@@ -148,7 +162,7 @@ def _date_parser() -> "DateDataParser":
 @lru_cache(maxsize=20_000)
 def day(cell: str, order: str) -> tuple[date, bool]:
     """The date, and whether it is an estimate such as "a year ago"."""
-    text = cell.translate(_DIGITS).lower().removesuffix(" (edited)").rpartition(" on ")[2]
+    text = _digits(cell).removesuffix(" (edited)").rpartition(" on ")[2]
     with suppress(ValueError, OverflowError, OSError):
         found = _numeric_day(text, order)
         if (

@@ -189,7 +189,7 @@ class Migration(migrations.Migration):
                 ('helpful', models.PositiveIntegerField(null=True)),
                 ('source', models.CharField(max_length=60, null=True)),
                 ('url', models.TextField(null=True)),
-                ('copy_key', models.BigIntegerField(help_text='The same for copies of a long text.', null=True)),
+                ('copy_key', models.BigIntegerField(help_text='The same for copies of a text.', null=True)),
                 ('stage', models.SmallIntegerField(choices=[(0, 'To Analyze'), (1, 'To Count'), (2, 'Done')], default=0)),
                 ('language', models.CharField(blank=True, max_length=8)),
                 ('polarity', models.CharField(max_length=8, null=True)),

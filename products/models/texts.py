@@ -73,7 +73,7 @@ class Text(models.Model):
     helpful = models.PositiveIntegerField(null=True)
     source = models.CharField(max_length=60, null=True)
     url = models.TextField(null=True)
-    copy_key = models.BigIntegerField(null=True, help_text="The same for copies of a long text.")
+    copy_key = models.BigIntegerField(null=True, help_text="The same for copies of a text.")
     # What analysis finds:
     stage = models.SmallIntegerField(choices=Stage, default=Stage.TO_ANALYZE)
     language = models.CharField(max_length=8, blank=True)

@@ -54,7 +54,7 @@
       set text(9pt)
       set table.cell(breakable: false)
       table(
-        columns: section.table.widths.map(it => it * 1fr), stroke: (x: none, y: 0.5pt + line-color), inset: 4pt, align: start + horizon,
+        columns: section.table.widths.map(it => it * 1fr), stroke: (x: none, y: 0.5pt + line-color), inset: (x: 6pt, y: 4pt), align: start + horizon,
         fill: (_, y) => if y == 0 { wash },
         table.header(..section.table.headers.map(it => text(weight: "bold", it))),
         ..section.table.rows.flatten().map(cell),

@@ -1,5 +1,6 @@
 """PowerPoint, with charts and tables that can be edited."""
 
+import re
 from collections.abc import Iterator
 from math import ceil
 from typing import IO, Any
@@ -26,7 +27,14 @@ _INK, _QUIET, _OWN, _RIVAL, _WASH, _WHITE = (
 )
 _TITLE_LAYOUT, _TITLE_ONLY_LAYOUT = 0, 5
 _LANGUAGE_TAGS = {"en": "en-US", "ar": "ar-SA", "ur": "ur-PK"}
+_ISOLATED = re.compile("[\u2066\u2068](.*?)\u2069")
 _CELL_SIZE, _NOTE_SIZE = 13, 10
+
+
+def _with_marks(isolated: re.Match[str]) -> str:
+    """PowerPoint draws the characters that isolate a name as boxes. The older marks do the same job."""
+    name = isolated[1]
+    return f"\u200f\u200e{name}\u200e\u200f" if name[:1].isascii() else name
 
 
 def _color(hexadecimal: str) -> RGBColor:
@@ -79,10 +87,7 @@ class _Deck:
         paragraph.alignment = PP_ALIGN.RIGHT if is_right_to_left else PP_ALIGN.LEFT
         paragraph._p.get_or_add_pPr().set("rtl", str(int(is_right_to_left)))
         run = paragraph.add_run()
-        # PowerPoint draws the marks that isolate a name as boxes. Those that embed one do the same job.
-        run.text = (
-            text.replace("\u2068", "\u202a").replace("\u2066", "\u202a").replace("\u2069", "\u202c")
-        )
+        run.text = _ISOLATED.sub(_with_marks, text)
         run.font.size, run.font.bold, run.font.color.rgb = Pt(size), bold, _color(color)
         run._r.get_or_add_rPr().set("lang", _LANGUAGE_TAGS.get(language, "en-US"))
         frame.word_wrap = True
@@ -133,7 +138,7 @@ class _Deck:
             self.slide(section, next(fits, 14))
 
     def chart(self, chart: Chart, slide: Any, top: float) -> None:
-        height = min(_HEIGHT - top - 24, 70 + 44 * len(chart.bars))
+        height = min(_HEIGHT - top - 24, 110 + 60 * len(chart.bars))
         drawn = slide.shapes.add_chart(
             XL_CHART_TYPE.BAR_CLUSTERED,
             Pt(_MARGIN),

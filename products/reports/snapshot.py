@@ -1,5 +1,6 @@
 """All that a report says, frozen."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -22,6 +23,7 @@ from products.summaries.shapes import Summary
 _DEFAULT_PERIOD = timedelta(days=182)
 _QUOTED_FEATURES = 6
 _LONGEST_QUOTE = 240
+_PICTURE = re.compile("[\u2190-\u2bff\U0001f000-\U0001faff]")  # The fonts have no emoji.
 _ROWS_A_READ = 5000
 
 
@@ -162,6 +164,7 @@ def _quotes(site: Site, summary: Summary, language: str) -> Iterator[Quote]:
         focus.tallies.keys() - {OVERALL},
         key=lambda feature: (-focus.tallies[feature].total, feature),
     )
+    used: set[str] = set()
     for feature in features[:_QUOTED_FEATURES]:
         for value in (1, -1):
             votes = evidence.Selection(focus.id, Kind.OPINION, feature, value).votes(
@@ -171,7 +174,10 @@ def _quotes(site: Site, summary: Summary, language: str) -> Iterator[Quote]:
                 quote
                 for quote in evidence.page(votes, reader=language).quotes
                 if len(quote.words) <= _LONGEST_QUOTE
+                and quote.words not in used
+                and not _PICTURE.search(quote.words)
             ]
+            used |= {quote.words for quote in short[:1]}
             yield from (
                 Quote(quote.text.pk, feature, value, quote.words, quote.text.language)
                 for quote in short[:1]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from opinions.features import OVERALL
@@ -21,9 +22,9 @@ PAGE = 10
 _BLOCK = 4 * PAGE
 _CONTEXT = 90
 _LONGEST_QUOTE = 500
+_CLEAR = 50
 _TOO_ALIKE = 0.4
 KINDS = {kind.name.lower().replace("_", "-"): kind for kind in Kind if kind <= Kind.LEFT_OUT}
-_READS = {"ur": ("ur", "ur-Latn")}
 
 
 @dataclass(frozen=True)
@@ -84,12 +85,12 @@ class QuotePage:
 
 
 def page(votes: VoteQuerySet, number: int = 1, reader: str = "en") -> QuotePage:
-    """The clearest first, and those in the reader's language before the others."""
+    """The clearest first, and clear ones in the reader's language before the others."""
+    is_own = Q(language=reader, clarity__gte=_CLEAR)
     block, skip = divmod((number - 1) * PAGE, _BLOCK)
     start, count = block * _BLOCK, votes.count()
     own, others = (
-        part.order_by("-clarity", "pk")
-        for part in _by_language(votes, _READS.get(reader, (reader,)))
+        part.order_by("-clarity", "pk") for part in (votes.filter(is_own), votes.exclude(is_own))
     )
     first = list(own[start : start + _BLOCK]) if start < count else []
     rest: list[Vote] = []
@@ -103,12 +104,6 @@ def page(votes: VoteQuerySet, number: int = 1, reader: str = "en") -> QuotePage:
         for quote in _varied([_quote(v, texts[v.text_id]) for v in group if v.text_id in texts])
     ]
     return QuotePage(quotes[skip : skip + PAGE], count, number)
-
-
-def _by_language(
-    votes: VoteQuerySet, languages: tuple[str, ...]
-) -> tuple[VoteQuerySet, VoteQuerySet]:
-    return votes.filter(language__in=languages), votes.exclude(language__in=languages)
 
 
 def _varied(quotes: list[Quote]) -> list[Quote]:

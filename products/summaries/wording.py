@@ -54,7 +54,7 @@ def _alone(product: ProductSummary) -> str:
     }
     if product.overall.weighted:
         return _("Weighted, %(share)s of the opinions on %(product)s are positive.") % values
-    return _("%(share)s of the %(count)s people who took a side like %(product)s.") % values
+    return _("%(product)s is liked by %(share)s of the %(count)s people who took a side.") % values
 
 
 def findings(summary: Summary) -> list[str]:

@@ -248,3 +248,13 @@ def test_shoppers_see_all_of_an_undo_or_none_of_it():
     assert (Text.objects.count(), summary("Pixel 8").reviews) == (1, 3)
     work()
     assert summary("Pixel 8").reviews == 1
+
+
+def test_one_writers_short_text_under_two_listings_of_a_product_counts_once():
+    rows = [
+        {"asin": asin, "product": "Pixel 8", "author": "someone", "text": "Good"} for asin in "AB"
+    ]
+    assert (outcomes(load(json_lines(*rows))), summary("Pixel 8").reviews) == (
+        {"new": 1, "duplicate": 1},
+        1,
+    )

@@ -81,6 +81,8 @@ SAME = {
     "decimal commas": with_column(1, "5,0", "1,0"),
     "stars in words": with_column(1, "5.0 out of 5 stars", "★☆☆☆☆"),
     "stars in Urdu": with_column(1, "5 میں سے 5", "5 میں سے 1"),
+    "exponents": with_column(1, "5.000000E+00", "1,00E+00"),
+    "json lines under a remark": "# Crawled on Monday\n" + json_lines(*RECORDS),
     "out of ten": with_column(1, "10", "2"),
     "day first": with_column(2, "25/03/2026", "02/04/2026"),
     "month first": with_column(2, "3/25/26", "4/2/26"),
@@ -134,6 +136,9 @@ REFUSED = {
     ),
     "“rating” go up to 17": with_column(1, "17", "12"),
     "hold the review's text": table(["product", "blurb"], ["Pixel 8", "Fine"]),
+    "The columns are: product, title, author, blurb": table(
+        ["product", "title", "author", "blurb"], ["Pixel 8", "Hm", "someone", "Fine"]
+    ),
     "names no product": table(["text"], ["Fine"]),
     "the product or the writer": table(["name", "text"], ["someone", "Fine"]),
 }
@@ -207,3 +212,17 @@ def test_an_upload_is_deleted_once_read(settings):
     load(CLEAN)
     assert not Import.objects.get().file
     assert list(settings.MEDIA_ROOT.glob("uploads/*")) == []
+
+
+def test_a_spreadsheets_exponents_are_read_in_counts_and_refused_in_ids():
+    source = load(
+        table(
+            ["review id", "product", "text", "helpful"],
+            ["a", "Pixel 8", "Good", "1.2E+03"],
+            ["1.23457E+11", "Pixel 8", "Bad", ""],
+        )
+    )
+    assert (Text.objects.get().helpful, "rounded the id" in source.rejects.get().reason) == (
+        1200,
+        True,
+    )

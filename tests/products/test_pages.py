@@ -138,7 +138,7 @@ def test_quotes_come_in_the_readers_language_first_and_pages_miss_none(demo):
         quote for number in range(1, 12) for quote in evidence.page(votes, number, "ar").quotes
     ]
     assert sorted(quote.vote.pk for quote in quotes) == sorted(votes.values_list("pk", flat=True))
-    is_arabic = [quote.text.language == "ar" for quote in quotes]
+    is_arabic = [quote.text.language == "ar" and quote.vote.clarity >= 50 for quote in quotes]
     assert is_arabic == sorted(is_arabic, reverse=True) != sorted(is_arabic)
 
 

@@ -9,6 +9,8 @@ from opinions.classic.clauses import Judgment, PolarityMethod
 from opinions.languages.arabic.tagging import ELATIVE, NOUN, PARTICLE, VERB, Word, tagged, words_of
 
 SCORES = Path(__file__).with_name("scores.json")
+# A hamza's seat changes with its word's ending, and with the writer.
+HAMZAS = str.maketrans("ئؤ", "ءء")
 _CLASSES = (VERB, NOUN, PARTICLE)
 _NEUTRAL_BAND = 0.5
 
@@ -25,7 +27,8 @@ def _class(word: Word) -> str:
 def _weight(word: Word) -> float:
     """By its form and tag, then by its stem and tag, and else zero."""
     known = _scores()[_class(word)]
-    return next((known[form] for form in (word.text, *word.stems) if form in known), 0.0)
+    forms = (form.translate(HAMZAS) for form in (word.text, *word.stems))
+    return next((known[form] for form in forms if form in known), 0.0)
 
 
 class ArabicFuzzy(PolarityMethod):
@@ -43,7 +46,7 @@ class ArabicFuzzy(PolarityMethod):
     version = "1"
     languages = frozenset({"ar"})
 
-    def __init__(self, variables: int = 2, classes: int = 3) -> None:
+    def __init__(self, variables: int = 3, classes: int = 3) -> None:
         self.variables = variables
         self.classes = classes
 

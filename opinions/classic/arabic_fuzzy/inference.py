@@ -18,8 +18,8 @@ NAMES = {
     2: "high positive",
 }
 # Each set is a triangle from its neighbors' peaks to its own. The outermost reach on to -10 and 10.
-_WORD_PEAKS = {-2: -2.0, -1: -0.5, 0: 0.0, 1: 0.5, 2: 2.0}
-_PARTICLE_PEAKS = {-1: -1.0, 0: 0.0, 1: 1.0}
+_WORD_PEAKS = {-2: -3.0, -1: -1.0, 0: 0.0, 1: 1.0, 2: 3.0}
+_PARTICLE_PEAKS = {-1: -0.5, 0: 0.0, 1: 0.5}
 _OUTPUT_PEAKS = {-2: -8.0, -1: -4.0, 0: 0.0, 1: 4.0, 2: 8.0}
 _UNIVERSE = np.linspace(-10, 10, 101)
 _STRONG = 3
