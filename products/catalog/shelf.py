@@ -1,17 +1,21 @@
 """Finds or makes the listing and the product that an imported row names."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from hashlib import blake2b
+from typing import NamedTuple
 
 from products.catalog import names, titles
 from products.models import Category, Listing, Product, Site, Text, Thread
 from products.models.catalog import NAME_LENGTH
 
 UNCATEGORIZED = "Uncategorized"
+_MOST_REMEMBERED = 50_000
 
 
-@dataclass(frozen=True, slots=True)
-class Offer:
+class Offer(NamedTuple):
     """A listing as a file describes it. With `stands_alone`, its title is no ground for grouping."""
 
     shop_id: str = ""
@@ -74,23 +78,35 @@ def _news(listing: Listing, offer: Offer) -> dict[str, str]:
 
 
 class Shelf:
-    """Good for one write: the catalog may change between writes."""
+    """Remembers what it found for as long as nobody else changes the catalog."""
 
-    def __init__(self, site: Site, is_sample: bool = False, dry_run: bool = False) -> None:
-        self.site, self.is_sample, self.dry_run = site, is_sample, dry_run
+    def __init__(self, is_sample: bool = False, dry_run: bool = False) -> None:
+        self.is_sample, self.dry_run = is_sample, dry_run
         self._places: dict[tuple[tuple[Offer, ...], str], Place] = {}
+        self._version, self._has_changed = "", False
+
+    @contextmanager
+    def during(self, site: Site) -> Iterator[None]:
+        """One write."""
+        if site.catalog_version != self._version or len(self._places) > _MOST_REMEMBERED:
+            self._places.clear()
+        self._category, self._has_changed = cache(category_named), False
+        yield
+        if self._has_changed:
+            names.note_change(site)
+        self._version = site.catalog_version
 
     def place(
         self, offers: tuple[Offer, ...], video_id: str = "", is_thread: bool = False
     ) -> Place:
         key = offers, f"thread:{video_id}" if is_thread else ""
-        if key not in self._places:
+        if (known := self._places.get(key)) is None:
             listings, products = zip(*map(self._listing, offers), strict=True)
             thread = self._thread(video_id, listings) if is_thread else None
-            self._places[key] = Place(
+            known = self._places[key] = Place(
                 None if is_thread else listings[0], thread, tuple(set(products))
             )
-        return self._places[key]
+        return known
 
     def _thread(self, video_id: str, listings: tuple[int, ...]) -> int:
         key = digest(video_id, *map(str, sorted(listings)))
@@ -148,7 +164,8 @@ class Shelf:
         unnamed.listings.update(product=named)
         Product.objects.filter(pk=unnamed.pk).update(merged_into=named)
         listing.product = named
-        names.note_change(self.site)
+        self._places.clear()
+        self._has_changed = True
 
     def _known_product(self, offer: Offer) -> Product | None:
         title = offer.product_title
@@ -165,12 +182,12 @@ class Shelf:
             self._categorize(product, offer)
             return product
         title = offer.product_title
-        names.note_change(self.site)
+        self._has_changed = True
         return Product.objects.create(
             name=title.name,
             key=title.key,
             slug=names.free_slug(title.name),
-            category=category_named(offer.category),
+            category=self._category(offer.category),
             is_sample=self.is_sample,
         )
 
@@ -181,8 +198,8 @@ class Shelf:
             or offer.category == UNCATEGORIZED
         ):
             return False
-        product.category = category_named(offer.category)
+        product.category = self._category(offer.category)
         product.save(update_fields=["category"])
         Text.objects.of_products([product.pk]).count_again()
-        names.note_change(self.site)
+        self._has_changed = True
         return True

@@ -9,7 +9,6 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from opinions.languages.arabic import fold
-from opinions.text.cleaning import clean
 from products.catalog import names, titles
 from products.catalog.shelf import Offer, digest
 from products.imports import limits, values
@@ -24,6 +23,7 @@ _NOBODY = re.compile(
     r"(?:amazon|kindle|a kindle|daraz|verified) (?:customer|user|buyer)|a google user|anonymous|customer|guest|cliente de amazon|عميل امازون|مجهول|\[deleted\]"
 )
 _WORD = re.compile(r"[^\W_]+")
+_MARKS = re.compile("[\u0640\u064b-\u065f\u0670]")
 _NO_PARENT = {"root", "0"}
 
 
@@ -50,7 +50,7 @@ def writer_hash(salt: str, name: str) -> str | None:
 
 
 def normalized(body: str) -> list[str]:
-    plain = body.lower() if body.isascii() else fold(clean(body).text)
+    plain = body.lower() if body.isascii() else _MARKS.sub("", fold(body.lower()))
     return _WORD.findall(plain) or ["".join(body.split())]
 
 

@@ -81,9 +81,9 @@ def _drop_empty(site: Site, listings: set[int]) -> None:
         heirless = set(Product.objects.filter(merged_into__in=gone).values_list("pk", flat=True))
         Product.objects.filter(pk__in=gone).delete()
         Total.objects.filter(product__in=gone).delete()
-        names.note_change(site)
         gone = heirless
     Category.objects.filter(products=None).delete()
+    names.note_change(site)
 
 
 def drop_stale_uploads() -> None:

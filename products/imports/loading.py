@@ -83,7 +83,7 @@ class _Loader:
     def __init__(self, lease: Lease, source: Import, crawl: Crawl) -> None:
         self.lease, self.source, self.crawl = lease, source, crawl
         self.options, self.salt = Options(**source.options), Site.get().salt
-        self.sorter = store.Sorter()
+        self.sorter, self.shelf = store.Sorter(), Shelf(source.is_sample, source.is_dry_run)
 
     def load(self) -> None:
         surveys = [survey(self.crawl, document, self.options) for document in self.crawl.documents]
@@ -154,12 +154,11 @@ class _Loader:
     ) -> None:
         source = self.source
         parsed = [] if found.is_product_file else list(self._parsed(entries, iter(rows)))
-        with self.lease.committing() as site:
-            shelf = Shelf(site, source.is_sample, source.is_dry_run)
+        with self.lease.committing() as site, self.shelf.during(site):
             refused = (
-                self._products(rows, entries, shelf, counts)
+                self._products(rows, entries, counts)
                 if found.is_product_file
-                else self._texts(rows, parsed, shelf, counts)
+                else self._texts(site, rows, parsed, counts)
             )
             for reject in refused:
                 reject.source = source
@@ -175,7 +174,7 @@ class _Loader:
             )
 
     def _texts(
-        self, rows: list[Row], parsed: list[Entry | Reject], shelf: Shelf, counts: Counter[str]
+        self, site: Site, rows: list[Row], parsed: list[Entry | Reject], counts: Counter[str]
     ) -> list[Reject]:
         erased = store.erased([entry for entry in parsed if isinstance(entry, Entry)])
         kept, refused = [], []
@@ -184,22 +183,19 @@ class _Loader:
                 kept.append(entry)
             else:
                 refused.append(entry if isinstance(entry, Reject) else rejects.erased(row))
-        batch = self.sorter.sort(kept, shelf)
+        batch = self.sorter.sort(kept, self.shelf)
         counts.update(batch.counts)
-        if not shelf.dry_run:
-            chunks.plan(self.lease.job_id, store.write(shelf.site, self.source, batch))
+        if not self.source.is_dry_run:
+            chunks.plan(self.lease.job_id, store.write(site, self.source, batch))
         return rejects.without_erased_writers(refused)
 
-    @staticmethod
-    def _products(
-        rows: list[Row], entries: Entries, shelf: Shelf, counts: Counter[str]
-    ) -> list[Reject]:
+    def _products(self, rows: list[Row], entries: Entries, counts: Counter[str]) -> list[Reject]:
         refused = []
         for row in rows:
             try:
                 if row.fault or not row.cells.keys() >= {"listing", "product"}:
                     raise ValueError(row.fault or "A product needs an id and a title.")
-                counts[shelf.stock(entries.offers(row)[0])] += 1
+                counts[self.shelf.stock(entries.offers(row)[0])] += 1
             except ValueError as error:
                 refused.append(rejects.of(row, str(error), entries))
         return refused

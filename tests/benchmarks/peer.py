@@ -31,6 +31,7 @@ def load(path):
     rows = tablib.Dataset().load(Path(path).read_text("utf-8"), "csv")
     for name in ("identity", "listing"):
         rows.append_col([""] * len(rows), name)
-    with writing() as site:
-        TextResource().import_data(rows, raise_errors=True, shelf=Shelf(site))
+    shelf = Shelf()
+    with writing() as site, shelf.during(site):
+        TextResource().import_data(rows, raise_errors=True, shelf=shelf)
     assert Text.objects.count() == len(rows)

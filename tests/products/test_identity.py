@@ -258,3 +258,8 @@ def test_one_writers_short_text_under_two_listings_of_a_product_counts_once():
         {"new": 1, "duplicate": 1},
         1,
     )
+
+
+def test_punctuation_case_and_vowel_marks_make_no_new_text():
+    load(reviews("Pixel 8", "It isn't sooo bad", "جهاز ممتاز"))
+    assert "new" not in outcomes(load(reviews("Pixel 8", "IT ISN’T SOOO BAD!", "جِهـاز مُمتاز")))

@@ -40,7 +40,7 @@ class Command(SiteCommand):
             self.stdout.write("Loading the samples...")
             for job in samples.load():
                 tasks.finish(job)
-        Site.objects.update(was_served=True)
+        Site.objects.update_or_create(pk=1, defaults={"was_served": True})
         shown = f"[{host}]" if ":" in host else host
         everywhere = address in {"0.0.0.0", "::"}  # noqa: S104
         os.environ["TARJIH_HOSTS"] = ",".join(
