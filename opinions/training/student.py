@@ -1,5 +1,6 @@
 """The small, fast model that ships: a bidirectional LSTM over whole words."""
 
+import multiprocessing
 import random
 import time
 from dataclasses import dataclass
@@ -140,27 +141,26 @@ def _error(model: Student, batch: list[Lesson]) -> Tensor:
     return total
 
 
-def train(root: Path, work: Path, plan: Plan, vectors: Tensor) -> Student:
-    torch.manual_seed(0)
-    model = Student(Pieces(vocabulary.load(root, work)[0]), plan)
-    model.table[: len(vectors)] = vectors
+def _learn(model: Student, root: Path, taught: list[Lesson], share: slice) -> None:
+    torch.set_num_threads(1)
+    torch.manual_seed(share.start)
     dense = [value for value in model.parameters() if value.requires_grad]
-    optimizer, rows = (
-        torch.optim.AdamW(dense, weight_decay=0.03, betas=(0.9, 0.98), fused=True),
-        _RowOptimizer(model),
-    )
-    taught, prepared = distill.lessons(work), cache(lesson)
-    for number in range(plan.rounds):
-        started, total, pairs = time.time(), 0.0, curriculum.round_of(root, "student", number)
-        lessons = taught + [
+    optimizer = torch.optim.AdamW(dense, weight_decay=0.03, betas=(0.9, 0.98), fused=True)
+    rows, prepared, rounds = _RowOptimizer(model), cache(lesson), model.plan.rounds
+    for number in range(rounds):
+        started, total = time.time(), 0.0
+        pairs = list(curriculum.round_of(root, "student", number))[share]
+        lessons = taught[share] + [
             (prepared if example.group else lesson)(example, covers, MOST_WORDS)
             for example, covers in pairs
         ]
-        steps = batches(lessons, 2500, lambda x: len(x.words), random.Random(number))
+        steps = batches(
+            lessons, 2500, lambda x: len(x.words), random.Random(f"{number} {share.start}")
+        )
         for step, batch in enumerate(steps):
-            progress = (number + step / len(steps)) / plan.rounds
+            progress = (number + step / len(steps)) / rounds
             rate = min(progress / 0.01 + 0.01, 1, (1 - progress) / 0.7)
-            optimizer.param_groups[0]["lr"] = 2.5e-3 * rate
+            optimizer.param_groups[0]["lr"] = 2.2e-3 * rate
             error = _error(model, batch)
             (error / 100).backward()
             nn.utils.clip_grad_norm_(dense, 2, foreach=True)
@@ -168,9 +168,29 @@ def train(root: Path, work: Path, plan: Plan, vectors: Tensor) -> Student:
             optimizer.zero_grad()
             rows.step(1.2e-2 * rate)
             total += error.item()
+        took = time.time() - started
         print(
-            f"Student round {number + 1}: {len(steps)} steps, loss {total / len(lessons):.2f}, {time.time() - started:.0f} s",
+            f"Student round {number + 1}: {len(steps)} steps, loss {total / len(lessons):.2f}, {took:.0f} s",
             flush=True,
         )
-        torch.save(model.state_dict(), work / "student.pt")
+
+
+def train(root: Path, work: Path, plan: Plan, vectors: Tensor) -> Student:
+    """Two processes update the same weights without locks, which uses two cores better than threads do."""
+    torch.manual_seed(0)
+    model = Student(Pieces(vocabulary.load(root, work)[0]), plan)
+    model.table[: len(vectors)] = vectors
+    model.share_memory()
+    taught, fork = distill.lessons(work), multiprocessing.get_context("fork")
+    learners = [
+        fork.Process(target=_learn, args=(model, root, taught, slice(first, None, 2)))
+        for first in (0, 1)
+    ]
+    for learner in learners:
+        learner.start()
+    for learner in learners:
+        learner.join()
+    if any(learner.exitcode for learner in learners):
+        raise RuntimeError("A learner failed. Its error is above.")
+    torch.save(model.state_dict(), work / "student.pt")
     return model.eval()

@@ -93,7 +93,10 @@ class Text(models.Model):
             models.Index(
                 fields=["thread", "stage"], name="text_thread", condition=Q(thread__isnull=False)
             ),
-            models.Index(fields=["stage"], name="text_stage"),
+            # Partial, or SQLite would take "stage is done" for a narrow condition and read every text.
+            models.Index(
+                fields=["stage"], name="text_waiting", condition=Q(stage__lt=Stage.DONE.value)
+            ),
             models.Index(
                 fields=["copy_key"], name="text_copy", condition=Q(copy_key__isnull=False)
             ),

@@ -73,7 +73,7 @@ def feature_settings(categories: set[int]) -> tuple[dict[str, str], set[str]]:
 def _waiting(ids: list[int]) -> Counter[int]:
     """Texts that are stored but not in the published counts."""
     waiting: Counter[int] = Counter()
-    if Text.objects.filter(stage=Stage.TO_ANALYZE).exists():
+    if Text.objects.waiting().exists():
         unread = Text.objects.of_products(ids).filter(stage=Stage.TO_ANALYZE, method="")
         waiting.update(
             dict(
