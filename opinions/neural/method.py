@@ -1,7 +1,7 @@
 from functools import cache
 from pathlib import Path
 
-from opinions.findings import NEGATIVE, NEUTRAL, POSITIVE, Reading
+from opinions.findings import NEGATIVE, NEUTRAL, POSITIVE, Comparison, Opinion, Reading
 from opinions.method import Method, Passage
 from opinions.neural.comparisons import comparisons
 from opinions.neural.network import WEIGHTS, Network
@@ -39,8 +39,32 @@ class Neural(Method):
             return Reading(passage.language.code, NEUTRAL, 0.0, 3)
         by_word, grades = _network(self.weights)(words)
         sheet = Sheet(passage, words, spans, by_word)
-        found = opinions(sheet, self.thresholds), comparisons(sheet, self.thresholds.comparison)
-        return Reading(passage.language.code, *_overall(grades.tolist()), *found)
+        compared = comparisons(sheet, self.thresholds.comparison)
+        said = tuple(
+            o
+            for o in opinions(sheet, self.thresholds)
+            if not any(_contradicts(c, o) for c in compared)
+        )
+        return Reading(passage.language.code, *_overall(grades.tolist()), said, compared)
+
+
+def _contradicts(comparison: Comparison, opinion: Opinion) -> bool:
+    """In "the S24 has a sharper screen than this", the praise is not the reviewed product's."""
+    if (
+        opinion.about
+        or not comparison.preferred
+        or bool(comparison.subject) == bool(comparison.object)
+    ):
+        return False
+    has_won = getattr(comparison, comparison.preferred) is None
+    is_there = comparison.evidence[0] <= opinion.evidence[0] < comparison.evidence[1]
+    is_unsure = opinion.confidence < comparison.confidence
+    return (
+        is_there
+        and is_unsure
+        and opinion.feature == comparison.feature
+        and opinion.polarity == (NEGATIVE if has_won else POSITIVE)
+    )
 
 
 def _overall(odds: list[float]) -> tuple[str, float, int]:

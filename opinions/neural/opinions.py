@@ -18,10 +18,10 @@ _LEAST_CLAUSE = 3
 class Thresholds:
     """Chosen on texts set aside from training. A feature needs less where a target names it."""
 
-    feature: float = 0.45
-    feature_with_target: float = 0.3
-    target: float = 0.5
-    comparison: float = 0.45
+    feature: float = 0.3
+    feature_with_target: float = 0.2
+    target: float = 0.45
+    comparison: float = 0.3
 
 
 @dataclass(slots=True)
