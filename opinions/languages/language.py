@@ -1,5 +1,6 @@
 """What a language declares."""
 
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -19,9 +20,16 @@ class Language:
     inverters: frozenset[str]
     contrasts: frozenset[str]
     conjunctions: frozenset[str]
+    # An "and" that is written as part of the next word.
+    attached: re.Pattern[str] | None = None
 
 
-def declare(code: str, words: Path, fold: Callable[[str], str] = str) -> Language:
+def declare(
+    code: str,
+    words: Path,
+    fold: Callable[[str], str] = str,
+    attached: re.Pattern[str] | None = None,
+) -> Language:
     lists = tomllib.loads(words.read_text("utf-8"))
     folded = {
         name: frozenset(map(fold, map(str.strip, text.split(",")))) for name, text in lists.items()
@@ -32,4 +40,4 @@ def declare(code: str, words: Path, fold: Callable[[str], str] = str) -> Languag
         for key, entry in named.items()
         for term in entry["terms"].split(",")
     }
-    return Language(code, fold, features, **folded)
+    return Language(code, fold, features, attached=attached, **folded)

@@ -52,11 +52,7 @@ def _sides(sheet: Sheet, sentence: Stretch, cue: int, is_alone: bool) -> Sides:
     subjects = [m for m in taking_part if roles[m][heads.SUBJECT] >= roles[m][heads.OBJECT]]
     objects = [m for m in taking_part if m not in subjects]
     pair = taking_part[:2]
-    if (
-        len(pair) == 2
-        and not (subjects and objects)
-        and (not is_alone or _are_opposed(sheet, pair))
-    ):
+    if len(pair) == 2 and not (subjects and objects) and _are_opposed(sheet, pair):
         first, second = (
             sorted(pair, key=lambda m: roles[m][heads.OBJECT] - roles[m][heads.SUBJECT])
             if is_alone
@@ -83,7 +79,7 @@ def _are_opposed(sheet: Sheet, pair: list[Stretch]) -> bool:
         or "," in between
         or "or" in between
     )
-    return not is_list or (outcomes != {heads.WINS} and outcomes != {heads.LOSES})
+    return not is_list or outcomes in ({heads.UNDECIDED}, {heads.WINS, heads.LOSES})
 
 
 def _compared(

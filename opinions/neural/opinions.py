@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from opinions.findings import POLARITIES, Mention, Opinion
+from opinions.findings import POLARITIES, Mention, Opinion, Span
 from opinions.neural import heads
 from opinions.neural.sheet import Sheet, Stretch, likeliest, peaks
 
@@ -125,9 +125,17 @@ def _cut(sheet: Sheet, start: int, left: _Found, right: _Found) -> int | None:
             for at in between
             if sheet.words[at] in marks and (differ or at - start >= _LEAST_CLAUSE)
         ]
-        if places and (differ or places[-1] > between.start):
+        is_bare = left.target and left.target[0] - start < 2
+        if places and (places[-1] > between.start or (differ and not is_bare)):
             return places[-1]
     return None
+
+
+def _target(sheet: Sheet, stretch: Stretch) -> Span:
+    start, end = sheet.characters(stretch)
+    attached = sheet.passage.language.attached
+    conjunction = attached and attached.match(sheet.passage.text, start, end)
+    return conjunction.end() if conjunction else start, end
 
 
 def _opinion(sheet: Sheet, found: _Found, clause: Stretch) -> Opinion:
@@ -146,7 +154,7 @@ def _opinion(sheet: Sheet, found: _Found, clause: Stretch) -> Opinion:
         None if found.feature == _OTHER else heads.FEATURE_LABELS[found.feature],
         polarity,
         0.0 if polarity == "neutral" else round(intensity, 2),
-        found.target and sheet.characters(found.target),
+        found.target and _target(sheet, found.target),
         sheet.characters((first, end)),
         found.about,
         round(found.strength, 3),

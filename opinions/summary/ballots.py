@@ -16,6 +16,8 @@ REVIEW, COMMENT = "review", "comment"
 UNREAD, FAILED = 0, -1
 UNKNOWN_FEATURE = "other"
 _IDEAL_QUOTE_LENGTH = 70
+# Below these, findings on texts set aside from training were wrong about as often as right.
+_SURE, _SURE_WITHOUT_TARGET = 0.5, 0.35
 
 
 class Kind(IntEnum):
@@ -68,7 +70,7 @@ class Voter:
 
     def _opinions(self) -> Iterator[Ballot]:
         by_owner: dict[int | None, list[Opinion]] = defaultdict(list)
-        for opinion in self.reading.opinions:
+        for opinion in filter(_is_sure, self.reading.opinions):
             by_owner[self.linker.owner(opinion)].append(opinion)
         for owner, opinions in by_owner.items():
             if owner in self.linker.at_hand and owner is not None:
@@ -108,7 +110,7 @@ class Voter:
         if self.is_comment:
             if opinions:
                 yield _ballot(product, Kind.OPINION, OVERALL, opinions)
-        elif self.reading.polarity and (opinions or not self.reading.opinions):
+        elif self.reading.polarity and (opinions or not any(map(_is_sure, self.reading.opinions))):
             value, whole = sign_of(self.reading.polarity), (0, len(self.text))
             agreeing = [o for o in opinions if sign_of(o.polarity) == value]
             best = max(agreeing, key=lambda o: (o.feature == OVERALL, o.confidence), default=None)
@@ -122,7 +124,12 @@ class Voter:
         found: dict[tuple[int, int, str], Comparison] = {}
         for comparison in self.reading.comparisons:
             subject, standard = self.linker.sides(comparison)
-            if subject is not None and standard is not None and comparison.preferred:
+            if (
+                subject is not None
+                and standard is not None
+                and comparison.preferred
+                and comparison.confidence >= _SURE
+            ):
                 winner, loser = (
                     (subject, standard)
                     if comparison.preferred == "subject"
@@ -162,6 +169,13 @@ class Voter:
                     Ballot(product, Kind.NAMED, "", 0, other, span)
                     for product in self.linker.at_hand
                 )
+
+
+def _is_sure(opinion: Opinion) -> bool:
+    """A guess is no vote. Most are plain facts: "it came with a case"."""
+    return opinion.confidence >= (
+        _SURE if not opinion.feature else 0 if opinion.target else _SURE_WITHOUT_TARGET
+    )
 
 
 def mentions_of(reading: Reading) -> list[Mention]:

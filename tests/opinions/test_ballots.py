@@ -81,3 +81,12 @@ def test_a_text_that_prefers_each_side_gives_no_win():
         Comparison("gradable", None, S24, side, "camera", (0, 4)) for side in ("subject", "object")
     )
     assert votes(Kind.WIN, comparisons=both) == []
+
+
+def test_a_guess_is_no_vote():
+    guess = Opinion("price", "positive", 0.5, None, (0, 4), confidence=0.3)
+    unsure = Comparison("gradable", None, S24, "object", "camera", (0, 4), confidence=0.4)
+    assert (votes(Kind.OPINION, guess), votes(Kind.WIN, comparisons=(unsure,))) == (
+        [(PIXEL, "overall", 1, 0)],
+        [],
+    )

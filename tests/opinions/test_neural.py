@@ -98,3 +98,8 @@ def test_a_feature_in_no_glossary_is_discovered_with_its_loanword():
 def test_spam():
     assert is_spam("Hey guys check out my channel and please subscribe!", is_comment=True)
     assert not is_spam("Check the battery health first, mine came at 80%.", is_comment=True)
+
+
+def test_an_arabic_target_leaves_out_an_attached_and():
+    text = "وزنه خفيف والشاشة ممتازة"
+    assert [text[slice(*o["target"])] for o in analyze(text)["opinions"]] == ["وزنه", "الشاشة"]

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 from camel_tools.utils.normalize import (
@@ -8,6 +9,10 @@ from camel_tools.utils.normalize import (
 
 from opinions.languages.language import declare
 
+# Not where the letter begins a noun of its own, such as weight, meal or interface.
+_AND = re.compile(
+    "و(?=\\w{3})(?!زن|جب|اجه|صل|صول|سا[ئدي]|قت|اي|اق|ضوح|ضع|حد|رق|كيل|ظ|جود|اتس|يندوز)"
+)
 _FROM_PERSIAN_KEYBOARDS = str.maketrans("کیہھۃ", "كيههه")
 
 
@@ -16,4 +21,4 @@ def fold(text: str) -> str:
     return str(normalize_teh_marbuta_ar(normalize_alef_maksura_ar(text)))
 
 
-ARABIC = declare("ar", Path(__file__).with_name("words.toml"), fold)
+ARABIC = declare("ar", Path(__file__).with_name("words.toml"), fold, _AND)
