@@ -3,6 +3,7 @@ from pathlib import Path
 
 from opinions.findings import NEGATIVE, NEUTRAL, POSITIVE, Comparison, Opinion, Reading
 from opinions.method import Method, Passage
+from opinions.neural import ngrams
 from opinions.neural.comparisons import comparisons
 from opinions.neural.network import WEIGHTS, Network
 from opinions.neural.opinions import Thresholds, opinions
@@ -45,7 +46,12 @@ class Neural(Method):
             for o in opinions(sheet, self.thresholds)
             if not any(_contradicts(c, o) for c in compared)
         )
-        return Reading(passage.language.code, *_overall(grades.tolist()), said, compared)
+        return Reading(
+            passage.language.code,
+            *_overall(ngrams.mixed(grades, words, self.weights)),
+            said,
+            compared,
+        )
 
 
 def _contradicts(comparison: Comparison, opinion: Opinion) -> bool:

@@ -10,6 +10,7 @@ from opinions.training import (
     export,
     language_weights,
     lexicons,
+    ngram_weights,
     spam_weights,
     student,
     teacher,
@@ -23,6 +24,7 @@ def neural(root: Path, work: Path) -> None:
     distill.label(taught, root, work)
     model = student.train(root, work, plan, student.piece_vectors(root, work, plan.width, taught))
     export.write(model, vocabulary.load(root, work)[0], WEIGHTS)
+    ngram_weights.build(root, WEIGHTS)
     for result in (*tuning.own_results(Neural(), root), *tuning.public_results(Neural(), root)):
         print(f"{result.value:5.1f}  {result.measure} ({result.texts} texts set aside)")
 
