@@ -1,9 +1,9 @@
 import csv
-import os
 import random
 import re
 import shutil
 import subprocess
+import sys
 import time
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -14,6 +14,12 @@ from opinions.evaluation import corpora
 from tests.journeys.processes import Site
 
 PRODUCTS = 300
+# A process inherits its parent's peak memory, so commands start from a small one.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def say(what, value):
@@ -29,21 +35,15 @@ class Timed:
         return f"{self.seconds:.1f} s, {self.megabytes:.0f} MB"
 
 
-def timed(site, *words, **options):
+def timed(site, *words):
     """A command's wall time, and the peak memory of its largest process."""
     started = time.perf_counter()
-    process = subprocess.Popen(
-        [*site.program, *map(str, words)],
+    peak = subprocess.check_output(
+        [sys.executable, "-c", LAUNCHER, *site.program, *map(str, words)],
         env=site.env,
         cwd=site.home,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        **options,
     )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode == 0, words
-    return Timed(time.perf_counter() - started, usage.ru_maxrss / 1024)
+    return Timed(time.perf_counter() - started, int(peak) / 1024)
 
 
 @dataclass
