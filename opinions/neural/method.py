@@ -48,7 +48,7 @@ class Neural(Method):
         )
         return Reading(
             passage.language.code,
-            *_overall(ngrams.mixed(grades, words, self.weights)),
+            *_overall(ngrams.mixed(grades, words, self.weights), said),
             said,
             compared,
         )
@@ -73,11 +73,16 @@ def _contradicts(comparison: Comparison, opinion: Opinion) -> bool:
     )
 
 
-def _overall(odds: list[float]) -> tuple[str, float, int]:
-    """The polarity, the score and the grade, which never disagree. Neutral must be likelier than not."""
+def _overall(odds: list[float], said: tuple[Opinion, ...]) -> tuple[str, float, int]:
+    """The polarity, the score and the grade, which never disagree.
+
+    Neutral must be likelier than not, and is never a text of several opinions that all point one way.
+    """
+    sides = {opinion.polarity for opinion in said}
+    is_one_sided = len(said) > 1 and sides in ({POSITIVE}, {NEGATIVE})
     negative, positive = odds[0] + odds[1], odds[3] + odds[4]
     strong = (odds[4] + odds[3] / 2) - (odds[0] + odds[1] / 2)
-    if odds[2] > 0.5:
+    if odds[2] > 0.5 and not is_one_sided:
         return NEUTRAL, round(strong, 3), 3
     if positive >= negative:
         return POSITIVE, round(max(strong, 0.001), 3), 5 if odds[4] >= odds[3] else 4

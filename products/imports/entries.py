@@ -138,7 +138,7 @@ class Entries:
         is_reply = bool(parent_id) and parent_id not in _NO_PARENT
         is_in_thread = layout.are_comments or bool(video_id) or len(offers) > 1
         scope = video_id or " ".join(sorted(offer.scope for offer in offers))
-        words = normalized(supplied["body"])
+        words = normalized(str(supplied["body"]))
         is_long = len(words) >= LONG_TEXT_WORDS
         supplied |= {
             "is_comment": is_in_thread
