@@ -10,6 +10,7 @@ _LONGEST = 40
 _WORD = re.compile(r"[^\W_]+")
 _ARABIC_ARTICLE = re.compile(r"^[وف]?(?:[بك]?ال|لل)(?=...)")
 _PLURAL = re.compile(r"(?:(?<=[cs]h)es|(?<=[a-z]{2}[^sui])s)$")
+_PLURAL_OF_Y = re.compile(r"(?<=[a-z]{3}[lrt])ies$")
 
 
 def _words(text: str) -> list[str]:
@@ -27,4 +28,5 @@ def term_of(target: str) -> str:
     if len(target) > _LONGEST:
         return ""
     words = _words(fold(clean(target).text))
-    return " ".join(_PLURAL.sub("", _ARABIC_ARTICLE.sub("", word)) for word in words)[:_LONGEST]
+    bare = (_PLURAL_OF_Y.sub("y", _ARABIC_ARTICLE.sub("", word)) for word in words)
+    return " ".join(_PLURAL.sub("", word) for word in bare)[:_LONGEST]

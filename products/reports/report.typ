@@ -17,6 +17,12 @@
 #show heading: set text(14pt, own)
 #show heading: set block(above: 1.7em, below: 0.7em)
 
+// A word wider than its column and padding, such as a list of listing ids, would run over the next one.
+#let wrapped(body) = layout(column => {
+  show regex("[!-~]{7,}"): word => context if measure(word.text.clusters().map(box).join()).width > column.width + 8pt { word.text.clusters().intersperse(sym.zws).join() } else { word }
+  body
+})
+
 #let cell(it) = {
   let body = text(weight: if it.is_strong { "bold" } else { "regular" }, it.text)
   if it.language != "" {
@@ -56,8 +62,8 @@
       table(
         columns: section.table.widths.map(it => it * 1fr), stroke: (x: none, y: 0.5pt + line-color), inset: (x: 6pt, y: 4pt), align: start + horizon,
         fill: (_, y) => if y == 0 { wash },
-        table.header(..section.table.headers.map(it => text(weight: "bold", it))),
-        ..section.table.rows.flatten().map(cell),
+        table.header(..section.table.headers.map(it => wrapped(text(weight: "bold", it)))),
+        ..section.table.rows.flatten().map(cell).map(wrapped),
       )
     }
   })
