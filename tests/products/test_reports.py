@@ -197,3 +197,11 @@ def test_a_whole_category(demo):
         product.name
         for product in snapshot.take(Choices(["Orlix S2"], "Vacuum cleaners"))[0].summary.products
     ][::2] == ["Orlix S2", "Zefira A4"]
+
+
+def test_a_name_wider_than_its_column_wraps_in_the_pdf(tmp_path):
+    name = "W" * 40
+    load(reviews("A1", *["The battery is great."] * 12) + reviews(name, *["Bad battery."] * 12))
+    command("report", "A1", name, "--output", tmp_path / "r.pdf")
+    lines = "\n".join(page.extract_text() for page in PdfReader(tmp_path / "r.pdf").pages)
+    assert any(5 < line.count("W") < len(name) for line in lines.splitlines())
