@@ -128,6 +128,7 @@ class _Book:
         widths: Sequence[int],
         rows: Iterable[Sequence[Any]],
         shares: Sequence[int] = (),
+        style: Any = None,
     ) -> None:
         sheet, number = self.sheet(name, widths), 0
         sheet.freeze_panes(1, 0)
@@ -138,7 +139,7 @@ class _Book:
                         number,
                         column,
                         printable(value[:_LONGEST_CELL]),
-                        None if number else self.header,
+                        style if number else self.header,
                     )
                 elif isinstance(value, date):
                     sheet.write_datetime(number, column, value, self.day)
@@ -196,6 +197,7 @@ def write(contents: Contents, file: IO[bytes]) -> None:
         (18, 28, 10, 10, 10, 14, 10, 10, 30),
         exports.table(contents.summary),
         shares=(5, 6, 7),
+        style=book.prose,
     )
     book.opinions()
     book.book.close()
