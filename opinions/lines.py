@@ -5,9 +5,10 @@ from functools import lru_cache
 from typing import Any
 
 from opinions.findings import Comparison, Mention, Reading
-from opinions.method import MOST_CHARACTERS, Method
+from opinions.method import Method
 from opinions.names.linking import Linker
 from opinions.names.matcher import Matcher
+from opinions.text import MOST_CHARACTERS
 
 
 @dataclass(frozen=True)

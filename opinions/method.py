@@ -13,8 +13,6 @@ from opinions.languages.detection import prepare
 from opinions.languages.language import Language
 from opinions.text.cleaning import Cleaned
 
-MOST_CHARACTERS = 200_000
-
 
 @dataclass(frozen=True)
 class Passage:

@@ -1,7 +1,7 @@
 """Analyzes and counts texts, a chunk at a time."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from opinions import methods
@@ -13,12 +13,10 @@ from opinions.method import Method
 from opinions.text.cleaning import clean
 from products.counting import findings
 from products.counting.count import count
-from products.jobs import queue
 from products.jobs.leases import Lease
 from products.models import Job, Site, Stage, Text, bulk
 
 log = logging.getLogger(__name__)
-CHUNK_TEXTS = 250
 _FOUND = ("language", "polarity", "score", "grade", "is_spam", "method")
 
 
@@ -29,11 +27,6 @@ class _Analysis:
     method: str = ""
     is_spam: bool = False
     error: str = ""
-
-
-def plan(job_id: int, text_ids: Iterable[int]) -> None:
-    for ids in bulk.batched(text_ids, CHUNK_TEXTS):
-        queue.add(job_id, queue.Step.ANALYZE, {"texts": ids}, len(ids))
 
 
 def method_for(site: Site, name: str) -> Method:

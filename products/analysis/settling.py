@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from datetime import timedelta
 from functools import cache
 
-from django.db.models import F, Max, Sum
+from django.db.models import F, Max, Q, QuerySet, Sum
 
 from opinions import findings
 from opinions.discovery.clusters import discover
 from opinions.names.linking import Linker
 from opinions.summary.ballots import Kind
-from products.analysis import choice, chunks
+from products.analysis import choice
 from products.catalog import names
 from products.counting import ledger
 from products.counting.subjects import Subjects
@@ -20,6 +20,7 @@ from products.models import (
     Category,
     Chunk,
     FeatureTerm,
+    Import,
     Job,
     Mention,
     Site,
@@ -36,6 +37,9 @@ _MENTIONS_A_READ = 20_000
 
 
 def run(lease: Lease) -> None:
+    if _unsettled().exists():
+        _take_back_first(lease)
+        return
     site = Site.get()
     choice.mark_outdated(lease, site)
     if lease.payload.get("retry"):
@@ -49,10 +53,30 @@ def run(lease: Lease) -> None:
             list(Text.objects.waiting().values_list("pk", flat=True)), _ROWS_A_WRITE
         ):
             with lease.committing():
-                chunks.plan(lease.job_id, ids)
+                queue.plan_analysis(lease.job_id, ids)
         lease.release(attempts=0)
     else:
         _publish(lease)
+
+
+def _unsettled() -> QuerySet[Import]:
+    """Imports and undos that stopped halfway."""
+    stopped = Q(standing=Import.Standing.ARRIVING) & ~Q(job__state__in=Job.ACTIVE)
+    return Import.objects.filter(stopped | Q(standing=Import.Standing.LEAVING))
+
+
+def _take_back_first(lease: Lease) -> None:
+    """A stopped import that is resumed after this starts again from its first row."""
+    with lease.committing():
+        for source in _unsettled():
+            if source.standing == Import.Standing.ARRIVING and source.job:
+                Import.objects.filter(pk=source.pk).update(standing=Import.Standing.LEAVING)
+                source.forget_counts()
+                source.job.chunks.all().delete()
+                for step, payload in queue.import_steps(source.pk):
+                    queue.add(source.job.pk, step, payload)
+            queue.add(lease.job_id, queue.Step.UNDO, {"import": source.pk})
+        lease.release(attempts=0)
 
 
 def _follow_catalog(lease: Lease, site: Site) -> None:
@@ -123,10 +147,15 @@ def _publish(lease: Lease) -> None:
         is_whole = (
             site.linked_version == site.catalog_version and not Text.objects.waiting().exists()
         )
-        if not is_whole or queue.changing_texts().exists():
+        if not is_whole or queue.changing_texts().exists() or _unsettled().exists():
             lease.release(timedelta(seconds=0.1), attempts=0)
             return
         ledger.publish(site)
+        Import.objects.filter(standing=Import.Standing.ARRIVING).update(
+            standing=Import.Standing.SETTLED
+        )
+    for source in Import.objects.filter(job=lease.job_id):
+        source.discard_file()
     _clear_dead_votes(site.generation)
     job = Job.objects.get(pk=lease.job_id)
     failure = (job.result or {}).get("failure")

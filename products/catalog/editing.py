@@ -10,7 +10,7 @@ from django.db.models import ProtectedError
 from django.utils import timezone
 
 from opinions.features import OVERALL
-from products.catalog import names, shelf
+from products.catalog import grouping, names
 from products.errors import InputError
 from products.jobs import queue
 from products.models import (
@@ -88,7 +88,7 @@ def split(listing: Listing, name: str) -> Product:
         if product == listing.product:
             raise InputError("Give the split listing a name of its own.")
         if not product:
-            slug = names.free_slug(name)
+            [slug] = names.free_slugs([name])
             product = Product.objects.create(
                 name=name, slug=slug, key=f"split:{slug}", category=listing.product.category
             )
@@ -100,7 +100,7 @@ def split(listing: Listing, name: str) -> Product:
 def rename(product: Product, name: str) -> None:
     name = _valid(name)
     with _recorded(f"Rename {product} to {name}") as journal:
-        slug = names.free_slug(name, product.pk)
+        [slug] = names.free_slugs([name], product.pk)
         for kept in (product.slug, slug):  # Links to either must outlive an undo.
             OldSlug.objects.get_or_create(slug=kept, defaults={"product": product})
         journal.change(product, name=name, slug=slug)
@@ -116,7 +116,7 @@ def add_alias(product: Product, name: str) -> None:
 
 def move(product: Product, category: str) -> None:
     with _recorded(f"Move {product} to {_valid(category)}") as journal:
-        journal.change(product, category_id=shelf.category_named(category).pk)
+        journal.change(product, category_id=grouping.category_named(category).pk)
 
 
 def edit_feature(

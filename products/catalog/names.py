@@ -1,5 +1,6 @@
 """Finds products by what people call them."""
 
+from collections import Counter
 from functools import lru_cache
 
 from django.db.models import Q
@@ -83,13 +84,25 @@ def slug_of(name: str) -> str:
     )[:80]
 
 
-def free_slug(name: str, owner: int | None = None) -> str:
-    stem = slug = slug_of(name) or "product"
-    number = 1
-    while (
-        Product.objects.filter(slug=slug).exclude(pk=owner or 0).exists()
-        or OldSlug.objects.filter(slug=slug).exclude(product=owner or 0).exists()
-    ):
-        number += 1
-        slug = f"{stem}-{number}"
-    return slug
+def free_slugs(names: list[str], owner: int = 0) -> list[str]:
+    stems, slugs, taken = (
+        [slug_of(name) or "product" for name in names],
+        [""] * len(names),
+        set[str](),
+    )
+    numbers = Counter[str]()
+    while tried := {
+        at: _next_slug(stem, numbers) for at, stem in enumerate(stems) if not slugs[at]
+    }:
+        for others in (Product.objects.exclude(pk=owner), OldSlug.objects.exclude(product=owner)):
+            taken.update(others.filter(slug__among=tried.values()).values_list("slug", flat=True))
+        for at, slug in tried.items():
+            if slug not in taken:
+                slugs[at] = slug
+                taken.add(slug)
+    return slugs
+
+
+def _next_slug(stem: str, numbers: Counter[str]) -> str:
+    numbers[stem] += 1
+    return stem if numbers[stem] == 1 else f"{stem}-{numbers[stem]}"

@@ -1,53 +1,16 @@
-"""Finds or makes the listing and the product that an imported row names."""
+"""Finds or makes the listings and the threads that an import's rows name."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
-from hashlib import blake2b
-from typing import NamedTuple
 
-from products.catalog import names, titles
-from products.models import Category, Listing, Product, Site, Text, Thread
-from products.models.catalog import NAME_LENGTH
+from products.catalog import grouping, names
+from products.catalog.grouping import UNCATEGORIZED
+from products.catalog.offers import DESCRIBED, DETAILS, Offer, Subject, digest
+from products.models import Description, Import, Listing, Product, Site, Thread, bulk
 
-UNCATEGORIZED = "Uncategorized"
 _MOST_REMEMBERED = 50_000
-
-
-class Offer(NamedTuple):
-    """A listing as a file describes it. With `stands_alone`, its title is no ground for grouping."""
-
-    shop_id: str = ""
-    title: str = ""
-    brand: str = ""
-    category: str = ""
-    url: str = ""
-    price: str = ""
-    stands_alone: bool = False
-    first_key: str = ""
-
-    @property
-    def key(self) -> str:
-        return (
-            f"id:{self.shop_id}"
-            if self.shop_id
-            else f"title:{digest(self.brand.lower(), self.title.lower())}"
-        )
-
-    @property
-    def scope(self) -> str:
-        """What a text's identity rests on. It is the same for every spelling, and after a new name."""
-        return self.shop_id or self.first_key or titles.parse(self.title).key
-
-    @property
-    def product_title(self) -> titles.Title:
-        if self.title and not self.stands_alone:
-            return titles.parse(self.title, self.brand)
-        name = (
-            f"{titles.parse(self.title).name[:80]} ({self.shop_id})" if self.title else self.shop_id
-        )
-        return titles.Title(name[:NAME_LENGTH], self.key)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,30 +22,28 @@ class Place:
     products: tuple[int, ...]
 
 
-def digest(*parts: str) -> str:
-    return blake2b("\x1f".join(parts).encode(), digest_size=16).hexdigest()
+@dataclass(slots=True)
+class _Stocked:
+    """A listing, and whether the import found it new, updated or unchanged."""
+
+    pk: int
+    product: int
+    outcome: str
 
 
-def category_named(name: str) -> Category:
-    name = " ".join(name.split())[:NAME_LENGTH] or UNCATEGORIZED
-    return Category.objects.get_or_create(
-        slug=names.slug_of(name) or digest(name), defaults={"name": name}
-    )[0]
+def _unstored(key: str) -> int:
+    return -abs(hash(key))
 
 
-def _news(listing: Listing, offer: Offer) -> dict[str, str]:
-    given = {"title": listing.title or offer.title, "url": offer.url, "price": offer.price}
-    return {
-        name: value for name, value in given.items() if value and value != getattr(listing, name)
-    }
+def _details(offer: Offer) -> tuple[str, ...]:
+    return tuple(getattr(offer, name) for name in DETAILS)
 
 
 class Shelf:
-    """Remembers what it found for as long as nobody else changes the catalog."""
+    """Remembers what it found for as long as the catalog stays the same."""
 
-    def __init__(self, is_sample: bool = False, dry_run: bool = False) -> None:
-        self.is_sample, self.dry_run = is_sample, dry_run
-        self._places: dict[tuple[tuple[Offer, ...], str], Place] = {}
+    def __init__(self, source: Import) -> None:
+        self.source, self._places = source, dict[Subject, Place]()
         self._version, self._has_changed = "", False
 
     @contextmanager
@@ -90,116 +51,119 @@ class Shelf:
         """One write."""
         if site.catalog_version != self._version or len(self._places) > _MOST_REMEMBERED:
             self._places.clear()
-        self._category, self._has_changed = cache(category_named), False
+        self._has_changed = False
         yield
         if self._has_changed:
             names.note_change(site)
         self._version = site.catalog_version
 
-    def place(
-        self, offers: tuple[Offer, ...], video_id: str = "", is_thread: bool = False
-    ) -> Place:
-        key = offers, f"thread:{video_id}" if is_thread else ""
-        if (known := self._places.get(key)) is None:
-            listings, products = zip(*map(self._listing, offers), strict=True)
-            thread = self._thread(video_id, listings) if is_thread else None
-            known = self._places[key] = Place(
-                None if is_thread else listings[0], thread, tuple(set(products))
-            )
-        return known
+    def places(self, subjects: Sequence[Subject]) -> list[Place]:
+        # A title may move a listing, and with it the places that are remembered.
+        while unknown := [s for s in dict.fromkeys(subjects) if s not in self._places]:
+            stocked = self._stock(offer for subject in unknown for offer in subject.offers)
+            for subject in unknown:
+                own = [stocked[offer.key] for offer in subject.offers]
+                thread = self._thread(subject.video_id, own) if subject.is_in_thread else None
+                products = tuple({listing.product for listing in own})
+                self._places[subject] = Place(None if thread else own[0].pk, thread, products)
+        return list(map(self._places.__getitem__, subjects))
 
-    def _thread(self, video_id: str, listings: tuple[int, ...]) -> int:
-        key = digest(video_id, *map(str, sorted(listings)))
+    def stock(self, offers: Iterable[Offer]) -> Counter[str]:
+        """Takes the rows of a product file."""
+        return Counter(listing.outcome for listing in self._stock(offers).values())
+
+    def _thread(self, video_id: str, stocked: list[_Stocked]) -> int:
+        listings = sorted(listing.pk for listing in stocked)
+        key = digest(video_id, *map(str, listings))
         thread = Thread.objects.filter(key=key).first()
-        if thread or self.dry_run:
-            return thread.pk if thread else -abs(hash(key))
+        if thread or self.source.is_dry_run:
+            return thread.pk if thread else _unstored(key)
         thread = Thread.objects.create(key=key, video_id=video_id[:200])
         thread.listings.set(listings)
         return thread.pk
 
-    def _listing(self, offer: Offer) -> tuple[int, int]:
-        listing = Listing.objects.select_related("product__category").filter(key=offer.key).first()
-        if self.dry_run:
-            product = listing.product if listing else self._known_product(offer)
-            return listing.pk if listing else -abs(
-                hash(offer.key)
-            ), product.pk if product else -abs(hash(offer.product_title.key))
-        if listing:
-            self._describe(listing, offer)
-        else:
-            details = {"title": offer.title, "url": offer.url, "price": offer.price}
-            listing = Listing.objects.create(key=offer.key, product=self._product(offer), **details)
-        return listing.pk, listing.product_id
+    def _stock(self, given: Iterable[Offer]) -> dict[str, _Stocked]:
+        offers: dict[str, Offer] = {}
+        for offer in given:
+            key = offer.key
+            offers[key] = offers[key].then(offer) if key in offers else offer
+        stored = list(Listing.objects.select_related("product").filter(key__among=offers))
+        stocked = self._update(stored, offers)
+        stocked |= self._create({key: o for key, o in offers.items() if key not in stocked})
+        self._categorize(stocked, offers)
+        if not self.source.is_dry_run:
+            said = {name: [getattr(o, name) for o in offers.values()] for name in DESCRIBED}
+            said["listing_id"] = [stocked[key].pk for key in offers]
+            bulk.insert_columns(Description, said | {"source_id": [self.source.pk] * len(offers)})
+        return stocked
 
-    def stock(self, offer: Offer) -> str:
-        """Takes a row of a product file. Returns whether it was new, updated or unchanged."""
-        listing = Listing.objects.select_related("product__category").filter(key=offer.key).first()
-        if not listing:
-            self._listing(offer)
-            return "new"
-        has_changed = _news(listing, offer) if self.dry_run else self._describe(listing, offer)
-        return "updated" if has_changed else "unchanged"
-
-    def _describe(self, listing: Listing, offer: Offer) -> bool:
-        """Fills in what is newly known of a listing. Returns whether anything was."""
-        if changes := _news(listing, offer):
-            Listing.objects.filter(pk=listing.pk).update(**changes)
-        if (
-            "title" in changes
-            and listing.product.name == listing.shop_id
-            and not offer.stands_alone
-        ):
-            self._name(listing, self._product(offer))
-        return self._categorize(listing.product, offer) or bool(changes)
-
-    def _name(self, listing: Listing, named: Product) -> None:
-        """A listing that was known by its id alone joins the product that its title names."""
-        unnamed = listing.product
-        if named == unnamed:
-            return
-        if named.category.name == UNCATEGORIZED:
-            named.category = unnamed.category
-            named.save(update_fields=["category"])
-        Text.objects.of_products([unnamed.pk]).count_again_with_copies()
-        unnamed.listings.update(product=named)
-        Product.objects.filter(pk=unnamed.pk).update(merged_into=named)
-        listing.product = named
-        self._places.clear()
+    def _products(self, offers: list[Offer]) -> list[int]:
+        if not offers:
+            return []
+        if self.source.is_dry_run:
+            found = zip(offers, grouping.known(offers), strict=True)
+            return [pk or _unstored(offer.product_title.key) for offer, pk in found]
         self._has_changed = True
+        return grouping.products_of(offers, self.source.is_sample)
 
-    def _known_product(self, offer: Offer) -> Product | None:
-        title = offer.product_title
-        found = Product.objects.filter(key=title.key).first()
-        if not found and offer.title and not offer.stands_alone and not title.name.endswith("…"):
-            found = (
-                Product.objects.filter(name=title.name).first()
-                or Product.objects.filter(aliases__name__iexact=title.name).first()
-            )
-        return found.current if found else None
+    def _create(self, offers: dict[str, Offer]) -> dict[str, _Stocked]:
+        products = dict(zip(offers, self._products(list(offers.values())), strict=True))
+        if not self.source.is_dry_run:
+            rows = [(key, products[key], *_details(offer)) for key, offer in offers.items()]
+            bulk.insert(Listing, ("key", "product_id", *DETAILS), rows)
+        ids = dict(Listing.objects.filter(key__among=offers).values_list("key", "pk"))
+        return {key: _Stocked(ids.get(key, _unstored(key)), products[key], "new") for key in offers}
 
-    def _product(self, offer: Offer) -> Product:
-        if product := self._known_product(offer):
-            self._categorize(product, offer)
-            return product
-        title = offer.product_title
-        self._has_changed = True
-        return Product.objects.create(
-            name=title.name,
-            key=title.key,
-            slug=names.free_slug(title.name),
-            category=self._category(offer.category),
-            is_sample=self.is_sample,
-        )
+    def _update(self, listings: list[Listing], offers: dict[str, Offer]) -> dict[str, _Stocked]:
+        """Fills in what is newly known of stored listings."""
+        stocked, rows, unnamed = {}, [], []
+        for listing in listings:
+            offer = offers[listing.key]
+            held = Offer(title=listing.title, url=listing.url, price=listing.price)
+            if is_updated := (details := _details(held.then(offer))) != _details(held):
+                rows.append((*details, listing.pk))
+            is_named = offer.title and not listing.title and not offer.stands_alone
+            if is_named and listing.product.name == listing.shop_id:
+                unnamed.append(listing)
+            outcome = "updated" if is_updated else "unchanged"
+            stocked[listing.key] = _Stocked(listing.pk, listing.product_id, outcome)
+        if not self.source.is_dry_run:
+            bulk.update(Listing, DETAILS, rows)
+        heirs = self._name(unnamed, offers) if unnamed else {}
+        for own in stocked.values():
+            own.product = heirs.get(own.product, own.product)
+        return stocked
 
-    def _categorize(self, product: Product, offer: Offer) -> bool:
-        if (
-            not offer.category
-            or product.category.name != UNCATEGORIZED
-            or offer.category == UNCATEGORIZED
-        ):
-            return False
-        product.category = self._category(offer.category)
-        product.save(update_fields=["category"])
-        Text.objects.of_products([product.pk]).count_again()
-        self._has_changed = True
-        return True
+    def _name(self, listings: list[Listing], offers: dict[str, Offer]) -> dict[int, int]:
+        """A product that was known by an id alone joins the one that its title names."""
+        named = self._products([offers[listing.key] for listing in listings])
+        pairs = zip((listing.product_id for listing in listings), named, strict=True)
+        heirs = {old: new for old, new in pairs if old != new}
+        if not self.source.is_dry_run:
+            theirs = Listing.objects.filter(product__among=heirs).values_list("pk", "product")
+            grouping.move({pk: heirs[product] for pk, product in theirs})
+            bulk.update(Product, ["merged_into_id"], [(new, old) for old, new in heirs.items()])
+            had = Product.objects.filter(pk__among=heirs).values_list("pk", "category__name")
+            self._fill_categories({heirs[old]: category for old, category in had})
+            self._places.clear()
+        return heirs
+
+    def _categorize(self, stocked: dict[str, _Stocked], offers: dict[str, Offer]) -> None:
+        said = {
+            stocked[key].product: o.category for key, o in reversed(offers.items()) if o.category
+        }
+        filled = self._fill_categories(said)
+        for listing in stocked.values():
+            if listing.outcome == "unchanged" and listing.product in filled:
+                listing.outcome = "updated"
+
+    def _fill_categories(self, said: dict[int, str]) -> dict[int, str]:
+        """Only of products that have none."""
+        without = Product.objects.filter(pk__among=said, category__name=UNCATEGORIZED)
+        filled = {
+            pk: said[pk] for pk in without.values_list("pk", flat=True) if said[pk] != UNCATEGORIZED
+        }
+        if filled and not self.source.is_dry_run:
+            grouping.categorize(filled)
+            self._has_changed = True
+        return filled

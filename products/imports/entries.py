@@ -1,72 +1,42 @@
-"""Makes a text of a row, with the identity that keeps it from being counted twice."""
+"""Makes texts of rows, each with the identity that keeps it from being counted twice."""
 
-import hmac
 import re
-from collections import Counter
-from dataclasses import dataclass
-from hashlib import blake2b
+from collections.abc import Callable
+from datetime import date
+from functools import lru_cache, partial
+from itertools import compress, repeat
 from typing import Any
 from urllib.parse import urlsplit
 
-from opinions.languages.arabic import fold
 from products.catalog import names, titles
-from products.catalog.shelf import Offer, digest
-from products.imports import limits, values
-from products.imports.crawl import Row
+from products.catalog.offers import Offer, Subject, digest
+from products.imports import identity, limits, values
+from products.imports.blocks import Block
+from products.imports.layouts import PRODUCT_FIELDS, Layout
 from products.imports.options import Options
 from products.imports.survey import Survey
+from products.imports.tally import Tally
 from products.models import Product
 from products.models.catalog import NAME_LENGTH
 
-LONG_TEXT_WORDS = 15
-_NOBODY = re.compile(
-    r"(?:amazon|kindle|a kindle|daraz|verified) (?:customer|user|buyer)|a google user|anonymous|customer|guest|cliente de amazon|عميل امازون|مجهول|\[deleted\]"
-)
-_WORD = re.compile(r"[^\W_]+")
-_MARKS = re.compile("[\u0640\u064b-\u065f\u0670]")
-_NO_PARENT = {"root", "0"}
+# Columns of equal length, under the names of `Text`'s fields.
+Columns = dict[str, list[Any]]
+_SUBJECT_FIELDS = (*PRODUCT_FIELDS, "products", "video")
+_REMEMBERED = 20_000
+_NO_PARENT = {"", "root", "0"}
+_NO_SUBJECT = Subject((), "", False, "")
+_HASH = re.compile(r"[\da-f]{32}")
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """`values` are those of `Text` that the row supplies, but for its listing and thread."""
-
-    identity: str
-    offers: tuple[Offer, ...]
-    video_id: str
-    is_in_thread: bool
-    values: dict[str, Any]
-    # What an erasure may know it by.
-    markers: tuple[str, ...]
+def where(columns: Columns, keep: list[bool]) -> Columns:
+    return columns if all(keep) else {k: list(compress(v, keep)) for k, v in columns.items()}
 
 
-def writer_hash(salt: str, name: str) -> str | None:
-    name = " ".join(fold(name.lower()).split())
-    return (
-        None
-        if not name or _NOBODY.fullmatch(name)
-        else hmac.digest(salt.encode(), name.encode(), "sha256").hex()[:32]
-    )
-
-
-def normalized(body: str) -> list[str]:
-    plain = body.lower() if body.isascii() else _MARKS.sub("", fold(body.lower()))
-    return _WORD.findall(plain) or ["".join(body.split())]
-
-
-def words_marker(words: list[str]) -> str:
-    return digest("words", *words)
-
-
-def copy_key(*parts: str) -> int:
-    return int.from_bytes(blake2b(" ".join(parts).encode(), digest_size=8).digest(), signed=True)
-
-
-def _link(cell: str) -> str:
+def _link(cell: str) -> str | None:
     try:
-        return cell if urlsplit(cell).scheme in {"http", "https"} and len(cell) <= 2000 else ""
+        return cell if urlsplit(cell).scheme in {"http", "https"} and len(cell) <= 2000 else None
     except ValueError:
-        return ""
+        return None
 
 
 def _named(name: str, category: str) -> Offer:
@@ -77,23 +47,90 @@ def _named(name: str, category: str) -> Offer:
     return Offer(title=product.name, category=category, first_key=product.key)
 
 
+def _words(title: str, text: str, html: str) -> tuple[str | None, str, str]:
+    """The title, the body, and any stars that were glued to the title."""
+    title, stars = values.title_and_stars(values.prose(title)) if title else ("", "")
+    body = values.prose(text) if text else values.prose(html, is_html=True)
+    if not body:
+        title, body = "", title
+    if not body:
+        raise ValueError("It has no text.")
+    if len(title) + len(body) >= limits.TEXT_CHARACTERS:
+        raise ValueError(f"Its text is longer than {limits.TEXT_CHARACTERS:,} characters.")
+    # Shops make a title of the text's first words where the writer gave none.
+    is_echo = not title or body.startswith(title.removesuffix("...").removesuffix("…").strip())
+    return None if is_echo else title, body, stars
+
+
+def _optional(block: Block, field: str, parse: Callable[[str], Any]) -> list[Any]:
+    """None for an empty cell. Equal cells are parsed once."""
+    if field not in block:
+        return [None] * len(block)
+    return block.read(lru_cache(None)(lambda cell: parse(cell) if cell else None), block[field])
+
+
 class Entries:
-    """For the rows of one document, in their order."""
+    """For the blocks of one document, in their order."""
 
     def __init__(self, survey: Survey, options: Options, salt: str) -> None:
         self.survey, self.options, self.salt = survey, options, salt
         self.given = tuple(_named(name, options.category) for name in options.products)
-        self.occurrences: Counter[int] = Counter()
+        self.occurrences = Tally()
+        self._stars = lru_cache(_REMEMBERED)(self._read_stars)
+        self._day = lru_cache(_REMEMBERED)(self._read_day)
+        self._subject_readers: dict[tuple[Layout, tuple[str, ...]], Callable[..., Subject]] = {}
 
-    def offers(self, row: Row) -> tuple[Offer, ...]:
-        cells = row.cells
+    def __call__(self, block: Block) -> Columns:
+        """Of the rows that can be read. The others get their faults in the block."""
+        said = block.read(
+            _words, block["title"], block["text"], block["html"], blank=(None, "", "")
+        )
+        heads, bodies, glued = map(list, zip(*said, strict=True))
+        entries: Columns = {
+            "number": list(block.numbers),
+            "title": heads,
+            "body": bodies,
+            "words": list(map(identity.words_of, bodies)),
+            "stars": block.read(self._stars, block["stars"], glued, block["best"]),
+            "writer": self.writers(block),
+            "subject": self.subjects(block),
+        }
+        entries["copy_key"] = list(map(identity.copy_key, entries["words"], entries["writer"]))
+        ids = block.read(values.identifier, block["id"], blank="")
+        entries["identity"] = self._identities(block, ids, entries)
+        entries |= self._threading(block, ids, entries["subject"]) | self._details(block)
+        return where(entries, [at not in block.faults for at in range(len(block))])
+
+    def writers(self, block: Block) -> list[str | None]:
+        hashes = _optional(block, "writer", partial(identity.writer_hash, self.salt))
+        for at, given in enumerate(block.columns.get("writer_hash", ())):
+            if _HASH.fullmatch(given):
+                hashes[at] = given
+        return hashes
+
+    def subjects(self, block: Block) -> list[Subject]:
+        fields = tuple(field for field in _SUBJECT_FIELDS if field in block) or ("product",)
+        if (key := (block.layout, fields)) not in self._subject_readers:
+            self._subject_readers[key] = lru_cache(_REMEMBERED)(partial(self._subject, *key))
+        return block.read(
+            self._subject_readers[key], *(block[f] for f in fields), blank=_NO_SUBJECT
+        )
+
+    def _subject(self, layout: Layout, fields: tuple[str, ...], *row: str) -> Subject:
+        cells = {field: cell for field, cell in zip(fields, row, strict=True) if cell}
+        offers, video_id = self._offers(layout, cells), cells.get("video", "")
+        return Subject(
+            offers,
+            video_id,
+            layout.are_comments or bool(video_id) or len(offers) > 1,
+            video_id or " ".join(sorted(offer.scope for offer in offers)),
+        )
+
+    def _offers(self, layout: Layout, cells: dict[str, str]) -> tuple[Offer, ...]:
         category = self.options.category or cells.get("category", "")
-        if "products" in cells:
-            return tuple(
-                Offer(title=name.strip(), category=category)
-                for name in re.split(r"[\n;|]", cells["products"])
-                if name.strip()
-            )
+        listed = filter(None, map(str.strip, re.split(r"[\n;|]", cells.get("products", ""))))
+        if offers := tuple(Offer(title=name, category=category) for name in listed):
+            return offers
         shop_id = values.identifier(cells.get("listing", ""))
         title = self.survey.titles.get(shop_id) or cells.get("product", "")
         if len(shop_id) > NAME_LENGTH - 10 or len(title) > 1000:
@@ -102,7 +139,7 @@ class Entries:
             return self.given
         if not title and not shop_id:
             raise ValueError("It names no product.")
-        is_unreliable = row.layout.titles_are_unreliable
+        is_unreliable = layout.titles_are_unreliable
         title = (
             title.partition(",,,")[0]
             if is_unreliable
@@ -111,105 +148,74 @@ class Entries:
         details = (
             cells.get("brand", "")[:100],
             category,
-            _link(cells.get("listing_url", "")),
+            _link(cells.get("listing_url", "")) or "",
             cells.get("price", "")[:40],
         )
         return (Offer(shop_id, values.prose(title), *details, is_unreliable and bool(shop_id)),)
 
-    def writer(self, row: Row) -> str | None:
-        given = row.cells.get("writer_hash", "")
-        return (
-            given
-            if re.fullmatch(r"[\da-f]{32}", given)
-            else writer_hash(self.salt, row.cells.get("writer", ""))
-        )
+    def _read_stars(self, cell: str, glued: str, best: str) -> float | None:
+        scale = values.rating(best)[0] if best else self.survey.scale
+        return values.stars(cell or glued, scale or 5) if cell or glued else None
 
-    def __call__(self, row: Row) -> Entry:
-        """Raises ValueError with the reason to reject the row."""
-        if row.fault:
-            raise ValueError(row.fault)
-        cells, layout = row.cells, row.layout
-        supplied = self._words(cells) | {"writer": self.writer(row)}
-        offers, video_id = self.offers(row), cells.get("video", "")
-        own_id = values.identifier(cells.get("id", ""))
-        parent_id = cells.get("parent", "") or (
-            own_id.rpartition(".")[0] if layout.parent_is_in_id else ""
-        )
-        is_reply = bool(parent_id) and parent_id not in _NO_PARENT
-        is_in_thread = layout.are_comments or bool(video_id) or len(offers) > 1
-        scope = video_id or " ".join(sorted(offer.scope for offer in offers))
-        words = normalized(str(supplied["body"]))
-        is_long = len(words) >= LONG_TEXT_WORDS
-        supplied |= {
-            "is_comment": is_in_thread
-            or is_reply
-            or cells.get("kind", "").lower() in {"comment", "reply"},
-            "parent": _by_id(parent_id, scope) if is_reply else None,
-            # Shops show one review under each of a product's listings.
-            "copy_key": copy_key(*words)
-            if is_long
-            else supplied["writer"] and copy_key(supplied["writer"], *words),
-        }
-        identity = (
-            _by_id(own_id, scope) if own_id else self._by_content(row, scope, words, supplied)
-        )
-        supplied |= self._details(row)
-        markers = identity, supplied["writer"], words_marker(words) if is_long else None
-        return Entry(
-            identity, offers, video_id, is_in_thread, supplied, tuple(filter(None, markers))
-        )
+    def _read_day(self, cell: str) -> tuple[date | None, bool | None]:
+        return values.day(cell, self.survey.date_order) if cell else (None, None)
 
-    def _words(self, cells: dict[str, str]) -> dict[str, Any]:
-        title, glued_stars = values.title_and_stars(values.prose(cells.get("title", "")))
-        body = (
-            values.prose(cells["text"])
-            if "text" in cells
-            else values.prose(cells.get("html", ""), is_html=True)
-        )
-        if not body:
-            title, body = "", title
-        if not body:
-            raise ValueError("It has no text.")
-        if len(title) + len(body) >= limits.TEXT_CHARACTERS:
-            raise ValueError(f"Its text is longer than {limits.TEXT_CHARACTERS:,} characters.")
-        rating = cells.get("stars") or glued_stars
-        scale = values.rating(cells["best"])[0] if "best" in cells else self.survey.scale
-        # Shops make a title of the text's first words where the writer gave none.
-        is_echo = body.startswith(title.removesuffix("...").removesuffix("…").strip())
-        return {
-            "title": None if is_echo else title,
-            "body": body,
-            "stars": values.stars(rating, scale or 5) if rating else None,
-        }
-
-    def _details(self, row: Row) -> dict[str, Any]:
-        cells = row.cells
-        day, is_estimate = (
-            values.day(cells["date"], self.survey.date_order) if "date" in cells else (None, None)
-        )
-        return {
-            "date": day,
-            "date_is_estimate": day and (is_estimate or row.layout.dates_are_estimates),
-            "verified": values.truth(cells["verified"]) if "verified" in cells else None,
-            "helpful": values.votes(cells["helpful"]) if "helpful" in cells else None,
-            "source": (self.options.source or cells.get("source") or row.layout.source)[:60]
-            or None,
-            "url": _link(cells["url"]) or None if "url" in cells else None,
-        }
-
-    def _by_content(self, row: Row, scope: str, words: list[str], supplied: dict[str, Any]) -> str:
-        if supplied["writer"]:
-            return digest("writer", scope, supplied["writer"], *words)
-        identity = digest("text", scope, f"{supplied['stars'] or 0:g}", *words)
-        if supplied["copy_key"]:
-            return identity
+    def _identities(self, block: Block, ids: list[str], entries: Columns) -> list[str]:
+        scopes = [subject.scope for subject in entries["subject"]]
+        if all(ids):
+            return list(map(identity.by_id, ids, scopes))
+        contents = zip(entries["words"], scopes, entries["writer"], entries["stars"], strict=True)
+        found = [
+            identity.by_id(own, content[1]) if own else identity.by_content(*content)
+            for own, content in zip(ids, contents, strict=True)
+        ]
         # "Good phone" from 40 people is 40 texts.
-        seen = int(identity[:15], 16)
-        self.occurrences[seen] += 1
+        short = [
+            at
+            for at, key in enumerate(entries["copy_key"])
+            if key is None and not ids[at] and at not in block.faults
+        ]
         # Noted in the row, so that it keeps its place if it is rejected and loaded again.
-        return digest(identity, row.cells.setdefault("occurrence", str(self.occurrences[seen])))
+        noted = block.columns["occurrence"] = block["occurrence"]
+        for at, before in zip(
+            short, self.occurrences.add([found[at] for at in short]), strict=True
+        ):
+            noted[at] = noted[at] or str(before + 1)
+            found[at] = digest(found[at], noted[at])
+        return found
 
+    @staticmethod
+    def _threading(block: Block, ids: list[str], subjects: list[Subject]) -> Columns:
+        parents = block["parent"]
+        if block.layout.parent_is_in_id:
+            parents = [p or own.rpartition(".")[0] for p, own in zip(parents, ids, strict=True)]
+        kinds = _optional(block, "kind", lambda kind: kind.lower() in {"comment", "reply"})
+        return {
+            "parent": [
+                None if parent in _NO_PARENT else identity.by_id(parent, subject.scope)
+                for parent, subject in zip(parents, subjects, strict=True)
+            ],
+            "is_comment": [
+                kind or subject.is_in_thread or parent not in _NO_PARENT
+                for kind, subject, parent in zip(kinds, subjects, parents, strict=True)
+            ],
+        }
 
-def _by_id(own_id: str, scope: str) -> str:
-    """A short or numeric id is taken to be unique only among its product's texts."""
-    return digest("id", "" if len(own_id) >= 10 and not own_id.isdigit() else scope, own_id)
+    def _details(self, block: Block) -> Columns:
+        cells = values.without_times(block["date"])
+        days, estimates = map(
+            list, zip(*block.read(self._day, cells, blank=(None, None)), strict=True)
+        )
+        if block.layout.dates_are_estimates:
+            estimates = [day and True for day in days]
+        chosen, usual = self.options.source[:60], block.layout.source or None
+        return {
+            "date": days,
+            "date_is_estimate": estimates,
+            "verified": _optional(block, "verified", values.truth),
+            "helpful": _optional(block, "helpful", values.votes),
+            "source": [cell[:60] or usual for cell in block["source"]]
+            if "source" in block and not chosen
+            else list(repeat(chosen or usual, len(block))),
+            "url": _optional(block, "url", _link),
+        }

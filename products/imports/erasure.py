@@ -3,8 +3,7 @@
 from django.db.models import Q
 
 from products.counting import ledger, removal
-from products.imports import loading
-from products.imports.entries import LONG_TEXT_WORDS, normalized, words_marker
+from products.imports import identity
 from products.jobs import queue
 from products.models import Erasure, Import, Job, Reject, Report, Text, writing
 
@@ -23,14 +22,8 @@ def _erase(which: Q, writer: str | None) -> Job:
         copied = Text.objects.filter(which, copy_key__isnull=False).values("copy_key")
         texts = list(Text.objects.filter(which | Q(copy_key__in=copied)))
         ids = [text.pk for text in texts]
-        long_ones = (
-            words for text in texts if len(words := normalized(text.body)) >= LONG_TEXT_WORDS
-        )
-        markers = {
-            *(text.identity for text in texts),
-            *map(words_marker, long_ones),
-            *filter(None, [writer]),
-        }
+        by_words = (identity.erasure_marker(identity.words_of(text.body)) for text in texts)
+        markers = {*(text.identity for text in texts), *filter(None, [*by_words, writer])}
         Erasure.objects.bulk_create(
             (Erasure(marker=marker) for marker in markers), ignore_conflicts=True
         )
@@ -44,5 +37,5 @@ def _erase(which: Q, writer: str | None) -> Job:
         scrubs = [(queue.Step.REPORT, {"report": pk, "erased": ids}) for pk in reports]
         job = queue.create("Erase texts", [*scrubs, (queue.Step.SETTLE, {})])
     for idle in Import.objects.exclude(file="").exclude(job__state__in=Job.ACTIVE):
-        loading.discard_file(idle)
+        idle.discard_file()
     return job

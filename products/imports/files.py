@@ -10,9 +10,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
+from tempfile import TemporaryFile
 from typing import IO, Any
 
 from charset_normalizer import from_bytes
+from django.conf import settings
 
 from products.errors import InputError
 from products.imports import limits
@@ -45,6 +47,14 @@ class _View(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self.file.seek(self.position)
+        self.position = self.file.seek(offset, whence)
+        return self.position
+
     def readinto(self, buffer: Any) -> int:
         self.file.seek(self.position)
         data = self.file.read(len(buffer))
@@ -72,6 +82,18 @@ def check_size(size: int) -> None:
         )
 
 
+def _check_unpacked(size: int, packed: int) -> None:
+    if size > min(limits.UNPACKED_BYTES, max(packed, _BLOCK // 16) * limits.PACKING_RATIO):
+        raise InputError(
+            f"The file unpacks to over {limits.UNPACKED_BYTES // limits.GB} GB or {limits.PACKING_RATIO} times its size."
+        )
+
+
+def _is_workbook(archive: zipfile.ZipFile) -> bool:
+    return "xl/workbook.xml" in archive.namelist()
+
+
+@damage_explained()
 def documents(file: IO[bytes]) -> list[Document]:
     size = file.seek(0, io.SEEK_END)
     check_size(size)
@@ -88,13 +110,8 @@ def documents(file: IO[bytes]) -> list[Document]:
 
 def _members(archive: zipfile.ZipFile, whole: Callable[[], IO[bytes]]) -> list[Document]:
     entries = archive.infolist()
-    is_workbook = "xl/workbook.xml" in archive.namelist()
-    most = limits.WORKBOOK_UNPACKED_BYTES if is_workbook else limits.UNPACKED_BYTES
-    if sum(entry.file_size for entry in entries) > most:
-        raise InputError(
-            f"The file unpacks to more than {most / limits.GB:g} GB. Split it, or save it as CSV."
-        )
-    if is_workbook:
+    _check_unpacked(sum(e.file_size for e in entries), sum(e.compress_size for e in entries))
+    if _is_workbook(archive):
         return [Document("", whole, None)]
     paths = {entry: PurePosixPath(entry.filename) for entry in entries}
     tables = [
@@ -118,12 +135,9 @@ def _document(name: str, open_: Callable[[], IO[bytes]], packed: int) -> Documen
     stream, size, sample = open_(), 0, b""
     while block := stream.read(_BLOCK):
         if not size and block.startswith(b"PK\x03\x04"):
-            return _packed_workbook(name, block + stream.read(limits.WORKBOOK_UNPACKED_BYTES // 4))
+            return _packed_workbook(name, open_, packed)
         size += len(block)
-        if size > min(limits.UNPACKED_BYTES, max(packed, _BLOCK // 16) * limits.PACKING_RATIO):
-            raise InputError(
-                f"The file unpacks to over {limits.UNPACKED_BYTES // limits.GB} GB or {limits.PACKING_RATIO} times its size."
-            )
+        _check_unpacked(size, packed)
         if not sample or (sample.isascii() and not block.isascii()):
             sample = _CUT_CHARACTER.sub(b"", block) if len(block) == _BLOCK else block
     if not sample.strip(b" \t\r\n\xef\xbb\xbf"):
@@ -158,8 +172,11 @@ def _is_binary(text: str) -> bool:
     return len(re.findall(r"[\x00-\x08\x0e-\x1a]", text)) > max(3, len(text) // 50)
 
 
-def _packed_workbook(name: str, data: bytes) -> Document:
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    if "xl/workbook.xml" not in archive.namelist():
+def _packed_workbook(name: str, open_: Callable[[], IO[bytes]], packed: int) -> Document:
+    """It is unpacked to a nameless file, since a workbook is not read from front to back."""
+    stream, copy = open_(), TemporaryFile(dir=settings.HOME)  # noqa: SIM115 - goes with its document
+    while block := stream.read(_BLOCK):
+        _check_unpacked(copy.tell() + copy.write(block), packed)
+    if not _is_workbook(archive := zipfile.ZipFile(copy)):
         raise InputError("The file holds an archive inside an archive. Unpack it once.")
-    return Document(name, _members(archive, partial(io.BytesIO, data))[0].open, None)
+    return Document(name, _members(archive, lambda: copy)[0].open, None)

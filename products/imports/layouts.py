@@ -20,6 +20,7 @@ _REMARK = re.compile(r"\s*[(\[].*[)\]]\s*$")
 PRODUCT_FIELDS = ("listing", "product", "brand", "category", "listing_url", "price")
 
 
+@lru_cache(maxsize=5000)
 def plain(header: str) -> str:
     words = re.findall(r"[^\W_]+", fold(unicodedata.normalize("NFKC", header).lower()))
     return "".join(word.removeprefix("ال") for word in words)
@@ -34,8 +35,10 @@ FIELDS = {name: _listed(names) for name, names in _DATA["columns"].items()}
 
 @dataclass(frozen=True)
 class Layout:
-    when: str = ""
-    columns: dict[str, str] = field(default_factory=dict)
+    """Layouts are equal if they treat a row's fields alike."""
+
+    when: str = field(default="", compare=False)
+    columns: dict[str, str] = field(default_factory=dict, compare=False)
     source: str = ""
     is_unquoted: bool = False
     are_comments: bool = False
@@ -45,6 +48,7 @@ class Layout:
 
 
 LAYOUTS = [Layout(**values) for values in _DATA["layouts"].values()]
+_ANY = Layout()
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,7 @@ def _spellings(header: str) -> list[str]:
 def shape_of(headers: tuple[str, ...], mapping: tuple[tuple[str, str], ...] = ()) -> Shape:
     """`mapping` holds an admin's (field, header) answers. An empty header turns the field off."""
     present = set(map(plain, headers))
-    layout = next((known for known in LAYOUTS if present.issuperset(_listed(known.when))), Layout())
+    layout = next((known for known in LAYOUTS if present.issuperset(_listed(known.when))), _ANY)
     answers = {name: _listed(header.replace(",", " ")) for name, header in mapping}
     chosen = {name: _listed(names) for name, names in layout.columns.items()} | answers
     taken = {column for columns in answers.values() for column in columns}

@@ -1,18 +1,20 @@
 """What the readers of every format give."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from products.imports.layouts import Shape
 
 Recognizer = Callable[[tuple[str, ...]], Shape]
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
-    """`number` is the row as a spreadsheet shows it, the line, or the place in a JSON list."""
+class Record(NamedTuple):
+    """`number` is the row as a spreadsheet shows it, the line, or the place in a JSON list.
+
+    There are as many `cells` as `headers`.
+    """
 
     number: int
-    cells: Mapping[str, Any]
+    headers: tuple[str, ...]
+    cells: Sequence[Any]
     fault: str = ""

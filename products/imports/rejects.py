@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from products.imports import limits, values
-from products.imports.crawl import Row
+from products.imports.blocks import Block
 from products.imports.entries import Entries
-from products.imports.layouts import shape_of
 from products.models import Erasure, Import, Reject
 
 # Each is a name that the importer knows.
@@ -19,46 +18,43 @@ HEADERS = {
 }  # fmt: skip
 
 
-def of(row: Row, reason: str, entries: Entries) -> Reject:
-    """The row, with what its file and its import said of all rows."""
-    cells = {
-        name: row.cells[name][: limits.TEXT_CHARACTERS] for name in HEADERS if name in row.cells
-    }
-    fields = shape_of(row.headers, tuple(entries.survey.columns.items())).fields
-    if row.fault and "writer" in fields:
-        # Its cells have slipped, so the writer's name may stand in any later column.
-        first = min(map(row.headers.index, fields["writer"]))
-        cells = {
-            name: cell for name, cell in cells.items() if row.headers.index(fields[name][0]) < first
-        }
-    else:
-        cells["writer_hash"] = entries.writer(row) or ""
+def of(block: Block, entries: Entries) -> list[Reject]:
+    """Its faulty rows, with what their file and their import said of all rows."""
+    return [_of(block.part(at, at + 1), entries) for at in block.faults]
+
+
+def _of(row: Block, entries: Entries) -> Reject:
     options, survey = entries.options, entries.survey
-    with suppress(KeyError, ValueError):
-        cells["date"] = values.day(cells["date"], survey.date_order)[0].isoformat()
+    cells = {name: row[name][0][: limits.TEXT_CHARACTERS] for name in HEADERS}
+    cells["writer_hash"] = entries.writers(row)[0] or ""
+    with suppress(ValueError):
+        cells["date"] = (
+            cells["date"] and values.day(cells["date"], survey.date_order)[0].isoformat()
+        )
     given = {
         "product" if len(options.products) == 1 else "products": "; ".join(options.products),
         "category": options.category,
         "kind": "comment" if row.layout.are_comments else "",
         "source": options.source or row.layout.source,
-        "best": f"{survey.scale:g}" if "stars" in cells else "",
+        "best": f"{survey.scale:g}" if cells["stars"] else "",
     }
-    return Reject(
-        row=row.number, reason=reason, cells={k: v for k, v in (given | cells).items() if v}
-    )
+    known = {name: value for name, cell in cells.items() if (value := cell or given.get(name))}
+    return Reject(row=row.numbers[0], reason=row.faults[0], cells=known)
 
 
-def erased(row: Row) -> Reject:
-    return Reject(row=row.number, reason="An admin erased it.", cells={})
+def erased(number: int) -> Reject:
+    return Reject(row=number, reason="An admin erased it.", cells={})
 
 
-def without_erased_writers(rejects: list[Reject]) -> list[Reject]:
+def save(rejects: list[Reject], source: Import, document: str) -> None:
     writers = {reject.cells["writer_hash"] for reject in rejects if "writer_hash" in reject.cells}
-    gone = set(Erasure.objects.filter(marker__in=writers).values_list("marker", flat=True))
+    gone = set(Erasure.objects.filter(marker__among=writers).values_list("marker", flat=True))
     for reject in rejects:
+        reject.source = source
+        reject.reason = f"{document}: {reject.reason}" if document else reject.reason
         if reject.cells.get("writer_hash") in gone:
             reject.cells = {}
-    return rejects
+    Reject.objects.bulk_create(sorted(rejects, key=lambda reject: reject.row))
 
 
 def table(source: Import) -> Iterator[list[str | int]]:

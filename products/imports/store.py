@@ -3,10 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from django.db.models import Max, QuerySet, Value
+
 from products.catalog.shelf import Shelf
 from products.counting.subjects import Subjects
-from products.imports import versions
-from products.imports.entries import Entry
+from products.imports import identity, versions
+from products.imports.entries import Columns, where
+from products.imports.tally import Tally
 from products.imports.versions import SUPPLIED, Values
 from products.models import Erasure, Import, Site, Stage, Supply, Text, bulk
 
@@ -15,112 +18,126 @@ _UNREAD = {"stage": Stage.TO_ANALYZE.value, "language": "", "is_spam": False, "m
 
 @dataclass
 class Sorted:
+    """Stored texts are `same` as their rows, or `differing`, each beside what its row says."""
+
     counts: Counter[str] = field(default_factory=Counter)
-    new: dict[str, Values] = field(default_factory=dict)
-    known: list[tuple[Values, Values]] = field(default_factory=list)
+    new: Columns = field(default_factory=dict)
+    same: list[int] = field(default_factory=list)
+    differing: list[tuple[Values, Values]] = field(default_factory=list)
     copied: set[int] = field(default_factory=set)
 
 
-def erased(entries: list[Entry]) -> set[str]:
+def are_erased(entries: Columns) -> list[bool]:
     if not Erasure.objects.exists():
-        return set()
-    markers = {marker for entry in entries for marker in entry.markers}
-    return set(Erasure.objects.filter(marker__in=markers).values_list("marker", flat=True))
+        return [False] * len(entries["identity"])
+    markers = (
+        entries["identity"],
+        entries["writer"],
+        list(map(identity.erasure_marker, entries["words"])),
+    )
+    found = Erasure.objects.filter(marker__among=set().union(*markers) - {None})
+    erased = set(found.values_list("marker", flat=True))
+    return [not erased.isdisjoint(own) for own in zip(*markers, strict=True)]
 
 
 class Sorter:
-    """Remembers what the file has held so far."""
+    """Remembers the texts, and each product's copies, that the file has held so far."""
 
     def __init__(self) -> None:
-        self.seen: set[int] = set()
-        # A dry run cannot look for its own earlier rows in the database.
-        self.unstored_copies: set[int] = set()
+        self.seen, self.copies = Tally(), Tally()
 
-    def is_repeat(self, entry: Entry) -> bool:
-        count = len(self.seen)
-        self.seen.add(int(entry.identity[:15], 16))
-        return len(self.seen) == count
-
-    def sort(self, entries: list[Entry], shelf: Shelf) -> Sorted:
-        result = Sorted()
-        firsts = [entry for entry in entries if not self.is_repeat(entry)]
-        result.counts["duplicate"] = len(entries) - len(firsts)
-        stored = {
-            text["identity"]: text
-            for text in versions.stored(identity__in=[e.identity for e in firsts])
+    def sort(self, entries: Columns, shelf: Shelf) -> Sorted:
+        are_first = [not before for before in self.seen.add(entries["identity"])]
+        entries = where(entries, are_first)
+        places = shelf.places(entries["subject"])
+        entries = entries | {
+            "listing_id": [place.listing for place in places],
+            "thread_id": [place.thread for place in places],
+            "products": [place.products for place in places],
         }
-        copies = _stored_copies(
-            {e.values["copy_key"] for e in firsts if e.identity not in stored} - {None}
-        )
-        products_of = Subjects((text["listing_id"], None) for text in stored.values())
-        batch_copies = self.unstored_copies if shelf.dry_run else set()
-        for entry in firsts:
-            place = shelf.place(entry.offers, entry.video_id, entry.is_in_thread)
-            values = entry.values | {"listing_id": place.listing, "thread_id": place.thread}
-            if current := stored.get(entry.identity):
-                # Another title for the same product is no change.
-                if (
-                    place.listing
-                    and current["listing_id"]
-                    and products_of(current["listing_id"], None) == place.products
-                ):
-                    values["listing_id"] = current["listing_id"]
-                result.known.append((current, values))
-                result.counts[
-                    "updated"
-                    if versions.differences(versions.merged(current, values), current)
-                    else "unchanged"
-                ] += 1
-                continue
-            keys = {
-                hash((values["copy_key"], product))
-                for product in place.products
-                if values["copy_key"]
-            }
-            if keys & copies:
-                result.copied.add(entry.values["copy_key"])
-            result.counts[
-                "duplicate"
-                if keys and all(k in copies or k in batch_copies for k in keys)
-                else "new"
-            ] += 1
-            result.new[entry.identity] = values
-            batch_copies |= keys
+        stored = versions.rows(identity__among=entries["identity"])
+        are_stored = list(map(stored.__contains__, entries["identity"]))
+        result = Sorted(Counter(duplicate=are_first.count(False)))
+        if stored:
+            _compare(where(entries, are_stored), stored, result)
+        result.new = where(entries, [not is_stored for is_stored in are_stored])
+        self._count_new(result)
         return result
 
+    def _count_new(self, result: Sorted) -> None:
+        """A copy is stored too, since it counts if its original is undone or moved."""
+        keys = result.new["copy_key"]
+        rows = [at for at, key in enumerate(keys) if key for _ in result.new["products"][at]]
+        pairs = [
+            (key, product)
+            for key, products in zip(keys, result.new["products"], strict=True)
+            if key
+            for product in products
+        ]
+        stored = _stored_copies(list(filter(None, keys)))
+        originals = {
+            at
+            for at, pair, before in zip(rows, pairs, self.copies.add(pairs), strict=True)
+            if not before and pair not in stored
+        }
+        copies = len(set(rows)) - len(originals)
+        result.counts.update(duplicate=copies, new=len(keys) - copies)
+        result.copied = {key for key, _ in stored if key}
 
-def _stored_copies(keys: set[int]) -> set[int]:
-    rows = list(Text.objects.filter(copy_key__in=keys).values_list("copy_key", "listing", "thread"))
+
+def _compare(entries: Columns, stored: dict[str, versions.Row], result: Sorted) -> None:
+    given = zip(*(entries[name] for name in SUPPLIED), strict=True)
+    others = []
+    for key, products, row in zip(entries["identity"], entries["products"], given, strict=True):
+        if versions.supplied(stored[key]) == row:
+            result.same.append(stored[key][1])
+        else:
+            others.append(
+                (versions.named(stored[key]), dict(zip(SUPPLIED, row, strict=True)), products)
+            )
+    products_of = Subjects((current["listing_id"], None) for current, _, _ in others)
+    updated = 0
+    for current, values, products in others:
+        # Another title for the same product is no change.
+        listing = current["listing_id"]
+        if listing and values["listing_id"] and products_of(listing, None) == products:
+            values["listing_id"] = listing
+        if differences := versions.differences(values, current):
+            result.differing.append((current, differences))
+            updated += bool(versions.differences(versions.merged(current, values), current))
+        else:
+            result.same.append(current["id"])
+    result.counts.update(updated=updated, unchanged=len(entries["identity"]) - updated)
+
+
+def _stored_copies(keys: list[int]) -> set[tuple[int | None, int]]:
+    rows = list(
+        Text.objects.filter(copy_key__among=keys).values_list("copy_key", "listing", "thread")
+    )
     subjects = Subjects((listing, thread) for _, listing, thread in rows)
     return {
-        hash((key, product))
-        for key, listing, thread in rows
-        for product in subjects(listing, thread)
+        (key, product) for key, listing, thread in rows for product in subjects(listing, thread)
     }
 
 
 def write(site: Site, source: Import, batch: Sorted) -> list[int]:
     """Returns the texts that are now waiting for analysis or counting. Runs inside `writing()`."""
-    Text.objects.filter(copy_key__in=batch.copied).count_again()
-    Text.objects.filter(
-        identity__in={values["parent"] for values in batch.new.values()} - {None}
-    ).count_again()
-    last = Text.objects.order_by("pk").values_list("pk", flat=True).last() or 0
-    rows = [
-        (identity, *versions.as_row(values), *_UNREAD.values())
-        for identity, values in batch.new.items()
-    ]
-    bulk.insert(Text, ("identity", *SUPPLIED, *_UNREAD), rows)
-    new_ids = list(Text.objects.filter(pk__gt=last).values_list("pk", flat=True))
+    Text.objects.filter(copy_key__among=batch.copied).count_again()
+    Text.objects.filter(identity__among=set(batch.new["parent"]) - {None}).count_again()
+    new = Text.objects.filter(pk__gt=Text.objects.aggregate(last=Max("pk", default=0))["last"])
+    unread = {name: [value] * len(batch.new["identity"]) for name, value in _UNREAD.items()}
+    bulk.insert_columns(Text, {name: batch.new[name] for name in ("identity", *SUPPLIED)} | unread)
+    _supply(source, new)
+    _supply(source, Text.objects.filter(pk__among=batch.same))
     json = Supply._meta.get_field("differences")
-    given = [(current, versions.differences(values, current)) for current, values in batch.known]
-    supplies = [
-        (source.pk, current["id"], found and bulk.prepared(json, found)) for current, found in given
-    ]
     bulk.insert(
         Supply,
         ("source_id", "text_id", "differences"),
-        supplies + [(source.pk, pk, None) for pk in new_ids],
+        [(source.pk, text["id"], bulk.prepared(json, found)) for text, found in batch.differing],
     )
-    differing = [current for current, found in given if found]
-    return new_ids + (versions.refold(site, differing) if differing else [])
+    changed = versions.refold(site, [text for text, _ in batch.differing])
+    return [*new.values_list("pk", flat=True), *changed]
+
+
+def _supply(source: Import, texts: QuerySet[Text]) -> None:
+    bulk.insert_query(Supply, ("text_id", "source_id"), texts.values_list("pk", Value(source.pk)))

@@ -1,22 +1,26 @@
 """A first pass over a document. It settles what only a whole column can tell, or asks."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import IO
 
-from products.catalog.shelf import digest
+from products.catalog.offers import digest
 from products.errors import InputError
-from products.imports import values
-from products.imports.crawl import Crawl, Row
+from products.imports import crawl, values
+from products.imports.blocks import Block, Spool, block_of, blocks_of
 from products.imports.files import Document
-from products.imports.layouts import FIELDS, plain, shape_of
+from products.imports.layouts import FIELDS, plain
 from products.imports.options import Options, QuestionError
+from products.imports.records import Record
 from products.models import ColumnMapping
 
 _SAMPLED_ROWS = 2000
 _PHONE_NUMBER = re.compile(r"[\d+() -]{7,}")
+_MOST_RATINGS = 1000
 _SCALES = (10, 100)
 _LEAST_ROWS_TO_JUDGE = 20
 
@@ -28,69 +32,88 @@ class Survey:
     document: Document
     key: str
     answers: dict[str, str]
-    columns: dict[str, str]
+    blocks: Spool
     rows: int
     is_product_file: bool
     date_order: str
     scale: float
-    titles: dict[str, str] = field(default_factory=dict)
+    titles: dict[str, str]
 
 
-def headers_key(headers: tuple[str, ...]) -> str:
-    return digest(*sorted(map(plain, headers)))
+class _Opened:
+    """A document's first records and its others. Only other columns make it start again."""
+
+    def __init__(self, document: Document, columns: dict[str, str]) -> None:
+        self.document, self.columns = document, columns
+        self.recognize, self.rest = crawl.recognizer(columns), crawl.records(document, columns)
+        self.first = list(islice(self.rest, _SAMPLED_ROWS))
+
+    def with_columns(self, columns: dict[str, str]) -> "_Opened":
+        return self if columns == self.columns else _Opened(self.document, columns)
+
+    def blocks(self) -> Iterator[Block]:
+        return blocks_of(chain(self.first, self.rest), self.recognize)
 
 
-def first_headers(crawl: Crawl, document: Document) -> tuple[str, ...]:
-    rows = islice(crawl.records(document, {}), 100)
-    return tuple(dict.fromkeys(header for record in rows for header in record.cells if header))
+def _header_rows(records: list[Record]) -> list[tuple[str, ...]]:
+    return list(dict.fromkeys(record.headers for record in records))
 
 
-def survey(crawl: Crawl, document: Document, options: Options) -> Survey:
-    headers = first_headers(crawl, document)
-    key = headers_key(headers)
+def headers_of(records: list[Record]) -> tuple[str, ...]:
+    return tuple(filter(None, dict.fromkeys(chain.from_iterable(_header_rows(records)))))
+
+
+def survey(document: Document, options: Options, spool_file: IO[bytes]) -> Survey:
+    opened = _Opened(document, {})
+    headers = headers_of(opened.first[:100])
+    key = digest(*sorted(map(plain, headers)))
     remembered = ColumnMapping.objects.filter(headers=key).first()
-    columns = answers = (remembered.columns if remembered else {}) | options.columns
-    sample = list(islice(crawl.rows(document, columns), _SAMPLED_ROWS))
-    if not sample:
+    answers = (remembered.columns if remembered else {}) | options.columns
+    opened = opened.with_columns(answers)
+    if not opened.first:
         raise InputError(f"{document.name or 'The file'} has no rows.")
-    headers = tuple(
-        dict.fromkeys((*headers, *(header for row in sample for header in row.headers if header)))
-    )
+    headers = tuple(dict.fromkeys(headers + headers_of(opened.first)))
     _check_answers(options.columns, headers)
     fields = {
         name: found
-        for row in reversed(sample)
-        for name, found in shape_of(row.headers, tuple(columns.items())).fields.items()
+        for names in reversed(_header_rows(opened.first))
+        for name, found in opened.recognize(names).fields.items()
     }
+    sample = block_of(opened.first, opened.recognize)
     is_product_file = _is_product_file(fields, sample, headers)
-    columns = (
-        _as_product_file(fields) if is_product_file else _inferred(fields, sample, options)
-    ) | columns
-    ratings: Counter[str] = Counter()
-    dates: set[tuple[int, int, int]] = set()
-    titles: dict[str, Counter[str]] = defaultdict(Counter)
-    count, names_products = 0, bool(options.products)
-    for count, row in enumerate(crawl.rows(document, columns), 1):  # noqa: B007
-        cells = row.cells
-        names_products = names_products or not cells.keys().isdisjoint(
-            {"listing", "product", "products"}
-        )
-        if "stars" in cells and "best" not in cells and len(ratings) < 1000:
-            ratings[cells["stars"]] += 1
-        if parts := values.date_parts(cells.get("date", "")):
-            dates.add(parts)
-        if "listing" in cells and "product" in cells and not is_product_file:
-            titles[cells["listing"]][cells["product"]] += 1
-    if not names_products:
+    inferred = _as_product_file(fields) if is_product_file else _inferred(fields, sample, options)
+    spool, seen = Spool(spool_file), _Seen()
+    for block in opened.with_columns(inferred | answers).blocks():
+        spool.add(block)
+        seen.add(block, with_titles=not is_product_file)
+    if not options.products and seen.fields.isdisjoint({"listing", "product", "products"}):
         raise QuestionError(
             "The file names no product. Say which it is about (--product), or which column holds it (--map product=COLUMN)."
         )
-    order = options.date_order or _date_order(dates, fields.get("date", ("date",))[0])
-    scale = options.scale or _scale(ratings, fields.get("stars", ("rating",))[0])
-    commonest = {
-        listing: max(sorted(seen), key=seen.__getitem__) for listing, seen in titles.items()
-    }
-    return Survey(document, key, answers, columns, count, is_product_file, order, scale, commonest)
+    order = options.date_order or _date_order(seen.dates, fields.get("date", ("date",))[0])
+    scale = options.scale or _scale(seen.ratings, fields.get("stars", ("rating",))[0])
+    titles = seen.commonest_titles()
+    return Survey(document, key, answers, spool, seen.rows, is_product_file, order, scale, titles)
+
+
+class _Seen:
+    def __init__(self) -> None:
+        self.rows, self.fields, self.dates = 0, set[str](), set[tuple[int, int, int]]()
+        self.ratings, self.titles = Counter[str](), Counter[tuple[str, str]]()
+
+    def add(self, block: Block, with_titles: bool) -> None:
+        self.rows += len(block)
+        self.fields.update(block.columns)
+        days = set(values.without_times(block["date"]))
+        self.dates.update(filter(None, map(values.date_parts, days)))
+        if len(self.ratings) < _MOST_RATINGS:
+            rated = zip(block["stars"], block["best"], strict=True)
+            self.ratings.update([stars for stars, best in rated if stars and not best])
+        if with_titles and "listing" in block and "product" in block:
+            self.titles.update(filter(all, zip(block["listing"], block["product"], strict=True)))
+
+    def commonest_titles(self) -> dict[str, str]:
+        return dict(sorted(sorted(self.titles, reverse=True), key=self.titles.__getitem__))
 
 
 def _check_answers(columns: dict[str, str], headers: tuple[str, ...]) -> None:
@@ -104,12 +127,12 @@ def _check_answers(columns: dict[str, str], headers: tuple[str, ...]) -> None:
 
 
 def _is_product_file(
-    fields: dict[str, tuple[str, ...]], sample: list[Row], headers: tuple[str, ...]
+    fields: dict[str, tuple[str, ...]], sample: Block, headers: tuple[str, ...]
 ) -> bool:
-    is_known = bool(sample[0].layout.when)
+    is_known = bool(sample.layout.when)
     if fields.keys() & {"text", "html"} or (is_known and "writer" in fields):
         return False
-    ids = [row.cells.get("listing") or row.cells.get("id") for row in sample]
+    ids = [first or second for first, second in zip(sample["listing"], sample["id"], strict=True)]
     is_named = fields.keys() & {"product", "title", "name"} and (
         is_known or fields.keys().isdisjoint({"writer", "date", "verified"})
     )
@@ -120,8 +143,8 @@ def _is_product_file(
         and (fields.keys() & {"listing", "brand", "category"} or len(headers) == 2)
     ):
         return True
-    if all(row.fault for row in sample):
-        raise InputError(f"No row can be read. Row {sample[0].number}: {sample[0].fault}")
+    if len(sample.faults) == len(sample):
+        raise InputError(f"No row can be read. Row {sample.numbers[0]}: {sample.faults[0]}")
     listed = ", ".join(header[:40] for header in headers[:40])
     raise QuestionError(
         f"No column is known to hold the review's text. Say which does (--map text=COLUMN). The columns are: {listed}."
@@ -142,7 +165,7 @@ def _as_product_file(fields: dict[str, tuple[str, ...]]) -> dict[str, str]:
 
 
 def _inferred(
-    fields: dict[str, tuple[str, ...]], sample: list[Row], options: Options
+    fields: dict[str, tuple[str, ...]], sample: Block, options: Options
 ) -> dict[str, str]:
     """What a person would make of "name", "id" and "timestamp" after a look at the rows."""
     columns = {}
@@ -150,7 +173,7 @@ def _inferred(
         if (
             "writer" not in fields
             and not _repeats(sample, "name")
-            and not all(_is_model(row.cells.get("name", "1")) for row in sample)
+            and not all(map(_is_model, sample["name"]))
         ):
             raise QuestionError(
                 f"Does the column “{fields['name'][0]}” hold the product or the writer? "
@@ -161,8 +184,8 @@ def _inferred(
         columns["writer"] = fields["name"][0]
     if (
         "product" in fields
-        and all(_PHONE_NUMBER.fullmatch(row.cells.get("product", "0000000")) for row in sample)
         and plain(fields["product"][0]) == "phone"
+        and all(map(_PHONE_NUMBER.fullmatch, filter(None, sample["product"])))
     ):
         columns["product"] = ""
     if "id" in fields and plain(fields["id"][0]) == "id" and _repeats(sample, "id"):
@@ -177,25 +200,22 @@ def _is_model(name: str) -> bool:
     return bool(re.search(r" \w{0,2}\d", name))
 
 
-def _repeats(sample: list[Row], name: str) -> bool:
+def _repeats(sample: Block, name: str) -> bool:
     """Whether different texts mostly share their value in this field, as they share a product."""
-    pairs = {
-        (row.cells[name], row.cells.get("text"), row.cells.get("product"))
-        for row in sample
-        if name in row.cells
-    }
+    rows = zip(sample[name], sample["text"], sample["product"], strict=True)
+    pairs = {row for row in rows if row[0]}
     return (
         len({(value, product) for value, _, product in pairs}) <= 0.5 * len(pairs)
         and len(pairs) > 3
     )
 
 
-def _is_crawl_time(sample: list[Row]) -> bool:
+def _is_crawl_time(sample: Block) -> bool:
     days = set()
-    for row in sample:
+    for cell in set(filter(None, values.without_times(sample["date"]))):
         with suppress(ValueError):
-            days.add(values.day(row.cells.get("date", ""), values.DAY_FIRST)[0])
-    return len(sample) >= _LEAST_ROWS_TO_JUDGE and len(days) == 1 and not sample[0].layout.when
+            days.add(values.day(cell, values.DAY_FIRST)[0])
+    return len(sample) >= _LEAST_ROWS_TO_JUDGE and len(days) == 1 and not sample.layout.when
 
 
 def _date_order(dates: set[tuple[int, int, int]], header: str) -> str:

@@ -3,14 +3,14 @@
 import csv
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, count, islice
 from typing import IO, Any
-
-from python_calamine import CalamineError, CalamineWorkbook
 
 from products.errors import InputError
 from products.imports import limits
 from products.imports.records import Recognizer, Record
+from products.imports.workbooks import Rows
 
 _DELIMITERS = ",;\t|،؛"
 _ROWS_ABOVE_HEADER = 30
@@ -32,39 +32,39 @@ def _as_header(row: Sequence[Any], recognize: Recognizer) -> tuple[bool, int, in
     return known > 1, known if known > 1 else 0, filled
 
 
-def _cells(headers: tuple[str, ...], row: Sequence[Any]) -> dict[str, Any]:
-    return dict(zip(headers, chain(row, [""] * len(headers)), strict=False))
+def _fitted(row: list[Any], width: int) -> list[Any]:
+    return row[:width] + [""] * (width - len(row))
 
 
 def _is_blank(row: Sequence[Any]) -> bool:
     return not any(str(cell).strip() for cell in row)
 
 
-def workbook(stream: IO[bytes], recognize: Recognizer) -> Iterator[Record]:
+def _is_data(row: Sequence[Any], headers: tuple[str, ...]) -> bool:
+    """Neither empty, nor the header again."""
+    first = str(row[0]).strip().lstrip("\ufeff")
+    return bool(first and first != headers[0]) or not (_is_blank(row) or _headers(row) == headers)
+
+
+def workbook(sheets: list[Rows], recognize: Recognizer) -> Iterator[Record]:
     """Every sheet that has reviews, or else the first sheet that has anything."""
-    try:
-        book = CalamineWorkbook.from_filelike(stream)
-        sheets = [
-            _sheet(book.get_sheet_by_name(name, load_merged_cells=False).iter_rows(), recognize)
-            for name in book.sheet_names
-        ]
-    except CalamineError as error:
-        raise InputError(f"The workbook is damaged ({error}).") from error
-    filled = [(first, rest) for rest in sheets if (first := next(rest, None))]
-    for first, rest in [
-        sheet for sheet in filled if recognize(tuple(sheet[0].cells)).has_text
-    ] or filled[:1]:
+    tables = (_sheet(rows, recognize) for rows in sheets)
+    filled = [(first, rest) for rest in tables if (first := next(rest, None))]
+    reviews = [(first, rest) for first, rest in filled if recognize(first.headers).has_text]
+    for first, rest in reviews or filled[:1]:
         yield first
         yield from rest
 
 
-def _sheet(rows: Iterator[Sequence[Any]], recognize: Recognizer) -> Iterator[Record]:
-    top = list(islice(rows, _ROWS_ABOVE_HEADER))
-    at = max(range(len(top)), key=lambda index: _as_header(top[index], recognize), default=0)
-    headers = _headers(top[at]) if top else ()
-    for number, row in enumerate(chain(top[at + 1 :], rows), at + 2):
-        if not _is_blank(row) and _headers(row[:3]) != headers[:3]:
-            yield Record(number, _cells(headers, row))
+def _sheet(rows: Rows, recognize: Recognizer) -> Iterator[Record]:
+    rows = ((number, row) for number, row in rows if row)
+    if not (top := list(islice(rows, _ROWS_ABOVE_HEADER))):
+        return
+    at = max(range(len(top)), key=lambda index: _as_header(top[index][1], recognize))
+    headers = _headers(top[at][1])
+    for number, row in chain(top[at + 1 :], rows):
+        if _is_data(cells := _fitted(row, len(headers)), headers):
+            yield Record(number, headers, cells)
 
 
 def lines_of(stream: IO[str]) -> Iterator[str]:
@@ -80,13 +80,13 @@ class _Lines:
     def __init__(self, lines: Iterable[str]) -> None:
         self.source, self.again, self.taken = iter(lines), deque[str](), list[str]()
 
-    def __iter__(self) -> "_Lines":
-        return self
-
-    def __next__(self) -> str:
-        line = self.again.popleft() if self.again else next(self.source)
-        self.taken.append(line)
-        return line
+    def __iter__(self) -> Iterator[str]:
+        while self.again:
+            self.taken.append(line := self.again.popleft())
+            yield line
+        for line in self.source:
+            self.taken.append(line)
+            yield line
 
     def put_back_all_but_first(self) -> None:
         self.again.extendleft(reversed(self.taken[1:]))
@@ -125,13 +125,14 @@ def delimited(stream: IO[str], recognize: Recognizer) -> Iterator[Record]:
 
 
 def _rows(
-    lines: _Lines, headers: tuple[str, ...], delimiter: str, is_unquoted: bool, number: int
+    lines: _Lines, headers: tuple[str, ...], delimiter: str, is_unquoted: bool, first: int
 ) -> Iterator[Record]:
     quoting: Any = csv.QUOTE_NONE if is_unquoted and delimiter == "\t" else csv.QUOTE_MINIMAL
-    reader = csv.reader(
-        lines, delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True
+    new_reader = partial(
+        csv.reader, lines, delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True
     )
-    while True:
+    reader, width = new_reader(), len(headers)
+    for number in count(first):
         lines.taken.clear()
         try:
             row, fault = next(reader), ""
@@ -141,17 +142,16 @@ def _rows(
             _check_whole(
                 lines, number, is_short="end of data" in str(error) and len(lines.taken) == 1
             )
-            row, fault = _despite_quotes(lines, len(headers), delimiter)
-        if len(row) > len(headers) and not _is_blank(row[len(headers) :]):
-            fault = f"It has {len(row)} cells, but the header has {len(headers)}. Put quotes around text with “{delimiter}”."
-        _check_whole(
-            lines,
-            number,
-            is_short=len(row) < len(headers) and not _is_blank(row) and bool(headers[-1]),
-        )
-        if not _is_blank(row) and (row[0] != headers[0] or _headers(row) != headers):
-            yield Record(number, _cells(headers, row), fault)
-        number += 1
+            row, fault = _despite_quotes(lines, width, delimiter)
+            reader = new_reader()
+        if len(row) != width:
+            if not _is_blank(row[width:]):
+                fault = f"It has {len(row)} cells, but the header has {width}. Put quotes around text with “{delimiter}”."
+            is_short = len(row) < width and not _is_blank(row) and bool(headers[-1])
+            _check_whole(lines, number, is_short)
+            row = _fitted(row, width)
+        if fault or _is_data(row, headers):
+            yield Record(number, headers, row, fault)
 
 
 def _check_whole(lines: _Lines, number: int, is_short: bool) -> None:

@@ -118,6 +118,10 @@ def _records(item: Any, context: Cells, recognize: Recognizer) -> Iterator[Cells
         yield from found or ([] if is_container else [context | _flattened(record)[0]])
 
 
+def _record(number: int, cells: Cells) -> Record:
+    return Record(number, tuple(cells), tuple(cells.values()))
+
+
 def _is_lines(stream: IO[str]) -> bool:
     lines = (
         line.strip() for line in iter(lambda: stream.readline(limits.RECORD_CHARACTERS // 8), "")
@@ -161,13 +165,14 @@ def _lines(stream: IO[str], recognize: Recognizer) -> Iterator[Record]:
                 ) from error
             yield Record(
                 number,
-                {},
+                (),
+                (),
                 f"It is not valid JSON ({error.msg})."
                 if isinstance(error, json.JSONDecodeError)
                 else str(error),
             )
         else:
-            yield from (Record(number, cells) for cells in found)
+            yield from (_record(number, cells) for cells in found)
 
 
 def _outline(stream: IO[str]) -> tuple[Cells, Counter[str]]:
@@ -212,8 +217,8 @@ def _whole(open_text: Callable[[], IO[str]], recognize: Recognizer) -> Iterator[
         for item in items(prefix):
             try:
                 yield from [
-                    Record(next(numbers), row)
+                    _record(next(numbers), row)
                     for row in _records(item, _as_context(cells), recognize)
                 ]
             except TypeError as error:
-                yield Record(next(numbers), {}, str(error))
+                yield Record(next(numbers), (), (), str(error))

@@ -1,13 +1,14 @@
 """Reads single cells as people and crawlers spell them. Each function raises ValueError with the reason."""
 
 import html
-import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from functools import cache, lru_cache
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import nh3
@@ -18,11 +19,14 @@ if TYPE_CHECKING:
     from dateparser.date import DateDataParser
 
 DAY_FIRST, MONTH_FIRST = "DMY", "MDY"
-_NOTHING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "nil", "-", "--", "—", "\\n"})
+_NOTHING = frozenset(
+    "".join(letters)
+    for mark in ("na", "n/a", "#n/a", "nan", "null", "none", "nil", "-", "--", "—", "\\n")
+    for letters in product(*zip(mark, mark.upper(), strict=True))
+)
 _DIGITS = str.maketrans(
     "٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬\xa0\u202f", "01234567890123456789.,  ", "\u200e\u200f\u061c"
 )
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _RATING = re.compile(
     rf"({_NUMBER}) ?(?:(%)|(?:stars? )?(?:/|out of|of|من|von|sur|de) ?({_NUMBER}))?[^\d]{{0,12}}"
@@ -33,6 +37,7 @@ _EXPONENT = re.compile(r"\d(?:[.,]\d+)?e[+-]\d\d?")
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _NUMERIC_DATE = re.compile(r"(\d{1,2})[-/. ](\d{1,2})[-/., ]+(\d{4}|\d\d)(?![\d/.-])")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?!\d)")
+_ISO_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[T ]")
 _RELATIVE = re.compile(r"\bago\b|yesterday|today|منذ|قبل|پہلے")
 _TRUTHS = {
     True: fold(
@@ -53,23 +58,36 @@ def _digits(cell: str) -> str:
 
 
 def identifier(cell: str) -> str:
-    if _EXPONENT.fullmatch(cell.lower()):
+    if "+" in cell and _EXPONENT.fullmatch(cell.lower()):
         raise ValueError(f"A spreadsheet has rounded the id to {cell}. Save that column as text.")
     return cell
 
 
 def string(value: Any) -> str:
-    """Empty for what marks a missing value. A spreadsheet's 123.0 is "123"."""
-    if isinstance(value, float):
-        value = None if math.isnan(value) else int(value) if value.is_integer() else value
-    text = "" if value is None else str(value).strip()
-    if len(text) < 5 and text.lower() in _NOTHING:
-        return ""
-    return (
-        text
+    return strings([value])[0]
+
+
+def strings(cells: Sequence[Any]) -> list[str]:
+    """Empty for what marks a missing value."""
+    try:
+        texts = list(map(str.strip, cells))
+    except TypeError:
+        texts = [_spelled(cell).strip() for cell in cells]
+    return [
+        ""
+        if text in _NOTHING
+        else text
         if text.isascii() and "\x00" not in text
-        else unicodedata.normalize("NFC", _UNSTORABLE.sub("", text))
-    )
+        else unicodedata.normalize(
+            "NFC", text.encode(errors="ignore").replace(b"\x00", b"").decode()
+        )
+        for text in texts
+    ]
+
+
+def _spelled(value: Any) -> str:
+    """A spreadsheet's 123.0 is "123"."""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def prose(value: str, is_html: bool = False) -> str:
@@ -80,7 +98,9 @@ def prose(value: str, is_html: bool = False) -> str:
         value = nh3.clean(value, tags=set())
     if "&" in value:
         value = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), value)
-    return value.replace("\r\n", "\n").replace("\r", "\n").strip()
+    if "\r" in value:
+        value = value.replace("\r\n", "\n").replace("\r", "\n")
+    return value.strip()
 
 
 def title_and_stars(title: str) -> tuple[str, str]:
@@ -133,7 +153,6 @@ def votes(cell: str) -> int:
     return min(number, 2**31 - 1)
 
 
-@lru_cache(maxsize=100)
 def truth(cell: str) -> bool:
     for value, words in _TRUTHS.items():
         if fold(cell.lower()).replace(" ", "-") in words:
@@ -141,6 +160,14 @@ def truth(cell: str) -> bool:
     raise ValueError(f"“{cell[:40]}” is not a yes or a no.")
 
 
+def without_times(cells: list[str]) -> list[str]:
+    """Far fewer days differ than moments, so they need parsing less often."""
+    if max(map(len, cells)) <= len("2000-01-01"):
+        return cells
+    return [match[1] if (match := _ISO_MOMENT.match(cell)) else cell for cell in cells]
+
+
+@lru_cache(maxsize=20_000)
 def date_parts(cell: str) -> tuple[int, int, int] | None:
     """The numbers of a date whose day and month could stand either way around."""
     match = _NUMERIC_DATE.match(cell.translate(_DIGITS))
@@ -159,7 +186,6 @@ def _date_parser() -> "DateDataParser":
     return DateDataParser(languages=["en", "ar", "ur", "de", "fr", "es"], settings=settings)
 
 
-@lru_cache(maxsize=20_000)
 def day(cell: str, order: str) -> tuple[date, bool]:
     """The date, and whether it is an estimate such as "a year ago"."""
     text = _digits(cell).removesuffix(" (edited)").rpartition(" on ")[2]

@@ -6,12 +6,14 @@ Each supply keeps only the values that differ from the text's, so any import can
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import date
+from functools import reduce
 from typing import Any
 
 from products.counting import removal
 from products.models import Site, Stage, Supply, Text, bulk
 
 Values = dict[str, Any]
+Row = tuple[Any, ...]
 # These stand or fall together. Of the others, a later import's blank leaves the earlier value.
 _ALWAYS_REPLACED = ("listing_id", "thread_id", "body", "copy_key")
 SUPPLIED = (
@@ -30,6 +32,7 @@ SUPPLIED = (
         "url",
     ),
 )
+_STORED = ("identity", "id", "stage", *SUPPLIED)
 
 
 def merged(earlier: Values, later: Values) -> Values:
@@ -42,48 +45,50 @@ def merged(earlier: Values, later: Values) -> Values:
     }
 
 
-def differences(supplied: Values, current: Values) -> Values | None:
-    return {name: supplied[name] for name in SUPPLIED if supplied[name] != current[name]} or None
+def differences(given: Values, current: Values) -> Values | None:
+    return {name: given[name] for name in SUPPLIED if given[name] != current[name]} or None
+
+
+def rows(**condition: Any) -> dict[str, Row]:
+    return {row[0]: row for row in Text.objects.filter(**condition).values_list(*_STORED)}
+
+
+def supplied(row: Row) -> Row:
+    return row[-len(SUPPLIED) :]
+
+
+def named(row: Row) -> Values:
+    return dict(zip(_STORED, row, strict=True))
 
 
 def stored(**condition: Any) -> list[Values]:
-    return list(Text.objects.filter(**condition).values("id", "identity", "stage", *SUPPLIED))
+    return list(map(named, rows(**condition).values()))
 
 
-def as_row(values: Values) -> list[Any]:
-    return [
-        value.isoformat() if isinstance(value, date) else value
-        for value in map(values.__getitem__, SUPPLIED)
-    ]
-
-
-def _supplied(supply: Supply, current: Values) -> Values:
-    given = dict(supply.differences or {})
-    if given.get("date"):
-        given["date"] = date.fromisoformat(given["date"])
-    return current | given
+def _as_given(current: Values, found: Values | None) -> Values:
+    if found and found.get("date"):
+        found["date"] = date.fromisoformat(found["date"])
+    return current | found if found else current
 
 
 def refold(site: Site, texts: Collection[Values]) -> list[int]:
     """Brings texts in line with their supplies, after one was added or taken out. Returns the changed ones."""
     supplies = defaultdict(list)
-    for supply in Supply.objects.filter(text__in=[text["id"] for text in texts]).order_by("source"):
-        supplies[supply.text_id].append(supply)
+    theirs = Supply.objects.filter(text__among=[text["id"] for text in texts]).order_by("source")
+    for text, pk, found in theirs.values_list("text", "pk", "differences"):
+        supplies[text].append((pk, found))
     changes, rewritten = [], []
+    field = Supply._meta.get_field("differences")
     for current in texts:
-        given = [_supplied(supply, current) for supply in supplies[current["id"]]]
-        result = given[0]
-        for later in given[1:]:
-            result = merged(result, later)
+        given = {pk: _as_given(current, found) for pk, found in supplies[current["id"]]}
+        result = reduce(merged, given.values())
         if differences(result, current):
             changes.append((current, result))
-            for supply, values in zip(supplies[current["id"]], given, strict=True):
-                supply.differences = differences(values, result)
-                rewritten.append(supply)
-    field = Supply._meta.get_field("differences")
-    bulk.update(
-        Supply, ["differences"], [(bulk.prepared(field, s.differences), s.pk) for s in rewritten]
-    )
+            rewritten += [
+                (bulk.prepared(field, differences(values, result)), pk)
+                for pk, values in given.items()
+            ]
+    bulk.update(Supply, ["differences"], rewritten)
     _apply(site, changes)
     return [current["id"] for current, _ in changes]
 
@@ -96,7 +101,7 @@ def _apply(site: Site, changes: Iterable[tuple[Values, Values]]) -> None:
         ids.append(old["id"])
         rows.append(
             (
-                *as_row(new),
+                *(new[name] for name in SUPPLIED),
                 Stage.TO_ANALYZE if is_edited else min(old["stage"], Stage.TO_COUNT),
                 old["id"],
             )

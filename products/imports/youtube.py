@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from products.errors import InputError
 from products.imports import history, loading
-from products.imports.entries import writer_hash
+from products.imports.identity import writer_hash
 from products.imports.options import Options
 from products.imports.youtube_api import GoneError, QuotaError, comment_page
 from products.jobs import queue

@@ -12,10 +12,11 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
-from products.models import Chunk, Job
+from products.models import Chunk, Job, bulk, writing
 
 log = logging.getLogger(__name__)
 WAKE_TASK = "tarjih.work"
+CHUNK_TEXTS = 250
 
 
 class Step(IntEnum):
@@ -44,6 +45,17 @@ def create(
 def refresh(title: str) -> Job:
     """A job that brings the published counts up to date with the texts and the catalog."""
     return create(title, [(Step.SETTLE, {})])
+
+
+def import_steps(source: int, is_dry_run: bool = False) -> list[tuple[Step, dict[str, Any]]]:
+    return [(Step.READ, {"import": source}), *([] if is_dry_run else [(Step.SETTLE, {})])]
+
+
+def plan_analysis(job_id: int, text_ids: Iterable[int]) -> None:
+    Chunk.objects.bulk_create(
+        Chunk(job_id=job_id, step=Step.ANALYZE, payload={"texts": ids}, size=len(ids))
+        for ids in bulk.batched(text_ids, CHUNK_TEXTS)
+    )
 
 
 def add(job_id: int, step: Step, payload: dict[str, Any], size: int = 0) -> None:
@@ -99,7 +111,7 @@ def cancel(job: Job) -> None:
     end(job.pk, Job.State.CANCELED)
 
 
-@transaction.atomic
+@writing()
 def resume(job: Job) -> None:
     stopped = Job.objects.filter(pk=job.pk, state__in=(Job.State.FAILED, Job.State.CANCELED))
     if job.chunks.filter(is_done=False).exists() and stopped.update(

@@ -1,6 +1,6 @@
 """Bulk writes that build no model instances, which cost several times what the database does."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -44,6 +44,31 @@ def insert(
         with database.wrap_database_errors, cursor.copy(statement) as copy:
             for row in rows:
                 copy.write_row(row)
+
+
+def insert_columns(model: type[models.Model], columns: Mapping[str, Sequence[Any]]) -> None:
+    """SQLite's driver takes strings and numbers several times as fast as nulls, truths and dates."""
+    plain: dict[str, Iterable[Any]] = {}
+    for name, cells in columns.items():
+        if not cells or (cells[0] is None and cells.count(None) == len(cells)):
+            continue
+        field = model._meta.get_field(name)
+        if isinstance(field, models.BooleanField | models.DateField):
+            spell = int if isinstance(field, models.BooleanField) else str
+            plain[name] = map({c: spell(c) for c in set(cells) - {None}}.get, cells)
+        else:
+            plain[name] = cells
+    insert(model, list(plain), list(zip(*plain.values(), strict=True)))
+
+
+def insert_query(
+    model: type[models.Model], columns: Sequence[str], rows: models.QuerySet[Any, Any]
+) -> None:
+    select, parameters = rows.query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {_table(model)} ({', '.join(_quoted(columns))}) {select}", parameters
+        )
 
 
 def update(

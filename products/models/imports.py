@@ -2,6 +2,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.urls import reverse
 
+from products.models.catalog import Listing
 from products.models.jobs import Job
 from products.models.texts import Text
 
@@ -11,9 +12,16 @@ OUTCOMES = ("new", "updated", "unchanged", "duplicate", "rejected")
 class Import(models.Model):
     """With no job yet, it is an upload that waits for the admin's answers."""
 
+    class Standing(models.IntegerChoices):
+        """Nothing is published while an import is leaving, or has stopped while arriving."""
+
+        SETTLED = 0
+        ARRIVING = 1
+        LEAVING = 2
+
     name = models.TextField()
     file = models.FileField(
-        upload_to="uploads", blank=True, help_text="Deleted once it has been read."
+        upload_to="uploads", blank=True, help_text="Deleted once the import is done."
     )
     options = models.JSONField(default=dict)
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
@@ -27,6 +35,7 @@ class Import(models.Model):
     rejected = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
     undone_at = models.DateTimeField(null=True)
+    standing = models.SmallIntegerField(choices=Standing, default=Standing.SETTLED)
 
     def __str__(self) -> str:
         return self.name
@@ -41,6 +50,17 @@ class Import(models.Model):
     @property
     def counts(self) -> dict[str, int]:
         return {name: getattr(self, name) for name in ("read", *OUTCOMES)}
+
+    def forget_counts(self) -> None:
+        for outcome in OUTCOMES:
+            setattr(self, outcome, 0)
+        self.save(update_fields=OUTCOMES)
+        self.rejects.all().delete()
+
+    def discard_file(self) -> None:
+        """Uploads hold writers' names."""
+        self.file.delete(save=False)
+        Import.objects.filter(pk=self.pk).update(file="")
 
 
 class Supply(models.Model):
@@ -57,6 +77,22 @@ class Supply(models.Model):
 
     def __str__(self) -> str:
         return f"Import {self.source_id}, text {self.text_id}"
+
+
+class Description(models.Model):
+    """What an import said of a listing, kept so that an undo can take it back."""
+
+    source = models.ForeignKey(Import, models.CASCADE, related_name="descriptions")
+    listing = models.ForeignKey(Listing, models.CASCADE, related_name="descriptions")
+    title = models.TextField(blank=True)
+    brand = models.TextField(blank=True)
+    category = models.TextField(blank=True)
+    url = models.TextField(blank=True)
+    price = models.TextField(blank=True)
+    stands_alone = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"Import {self.source_id}, listing {self.listing_id}"
 
 
 class Reject(models.Model):

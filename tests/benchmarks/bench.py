@@ -97,3 +97,17 @@ class Bench:
                     ]
                 )
         return path
+
+    def next_week(self, count):
+        """Nine tenths of a crawl again, of which one row in fifty is edited, and a tenth that is new."""
+        path = self.work / f"next-week-{count}.csv"
+        if not path.exists():
+            old, new = (
+                list(csv.reader(crawl.open(newline="", encoding="utf-8")))
+                for crawl in (self.crawl(count), self.crawl(count // 10, seed=7))
+            )
+            for row in old[1::50]:
+                row[-1] += " Update: it broke."
+            with path.open("w", newline="", encoding="utf-8") as file:
+                csv.writer(file).writerows(new + old[1 : count * 9 // 10 + 1])
+        return path

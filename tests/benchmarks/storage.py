@@ -1,25 +1,40 @@
+from statistics import median
+
 from tests.benchmarks.bench import say, timed
 from tests.journeys.processes import ROOT, Site
 
-STORE = "from products import tasks; from products.imports import loading, options; loading.start(loading.receive(open({!r}, 'rb'), 'crawl', options.Options())); tasks.run_one()"
-PEER = f"import sys; sys.path.append({str(ROOT)!r}); from tests.benchmarks.peer import load; load({{!r}})"
+RUNS = 3
+
+
+def _store(site, loader, crawl):
+    """A process of its own times the load, and so leaves out its start-up."""
+    script = f"import sys; sys.path.append({str(ROOT)!r}); from tests.benchmarks import loaders; loaders.time_it(loaders.{loader}, {str(crawl)!r})"
+    run = timed(site, "shell", "-c", script)
+    run.seconds = float((site.home / "seconds").read_text())
+    return run
 
 
 def storing(bench):
-    """The step that reads and stores a file, without analysis. Start-up is timed alone and taken off."""
-    start_up = timed(bench.site("storing"), "shell", "-c", "import products.tasks").seconds
-    say("start-up", f"{start_up:.1f} s")
+    """From a file to stored rows, without analysis. Each figure is the median of its runs."""
     for count in (20_000, 200_000):
-        crawl = str(bench.crawl(count))
-        site = bench.site("storing")
-        ours = timed(site, "shell", "-c", STORE.format(crawl))
-        say(f"{count:,} rows", f"{ours}, {count / (ours.seconds - start_up):.0f} a second")
-        say(f"{count:,} rows again", timed(site, "shell", "-c", STORE.format(crawl)))
-        if count == 20_000:
-            peer = timed(bench.site("peer"), "shell", "-c", PEER.format(crawl))
+        crawl, runs = bench.crawl(count), {}
+        for _ in range(RUNS):
+            site = bench.site("storing")
+            for name, path in (
+                ("new", crawl),
+                ("again", crawl),
+                ("next week", bench.next_week(count)),
+            ):
+                runs.setdefault(name, []).append(_store(site, "tarjih", path))
+            for peer in ("peer", "cached_peer"):
+                runs.setdefault(peer, []).append(_store(bench.site("peer"), peer, crawl))
+        ours = median(run.seconds for run in runs["new"])
+        for name, found in runs.items():
+            seconds = [run.seconds for run in found]
             say(
-                "django-import-export",
-                f"{peer}, {(peer.seconds - start_up) / (ours.seconds - start_up):.1f} times as long",
+                f"{count:,} rows, {name}",
+                f"{median(seconds):.2f} s ({min(seconds):.2f} to {max(seconds):.2f}), "
+                f"{max(run.megabytes for run in found):.0f} MB, {median(seconds) / ours:.1f} times new",
             )
 
 

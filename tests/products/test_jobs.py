@@ -6,7 +6,7 @@ from django.utils import timezone
 from opinions.neural.method import Neural
 from products import tasks
 from products.analysis import choice, chunks
-from products.imports import loading
+from products.imports import blocks, loader
 from products.jobs import leases, queue, runner
 from products.models import Chunk, Opinion, Text, Total
 from products.reports import jobs as reports
@@ -29,8 +29,9 @@ CRAWL = reviews("Pixel 8", *["The battery is great."] * 25)
 
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(loading, "BATCH_ROWS", 10)
-    monkeypatch.setattr(chunks, "CHUNK_TEXTS", 5)
+    monkeypatch.setattr(blocks, "BLOCK_ROWS", 10)
+    monkeypatch.setattr(loader, "MOST_ROWS", 10)
+    monkeypatch.setattr(queue, "CHUNK_TEXTS", 5)
 
 
 def test_shoppers_see_all_of_an_import_or_none_of_it():
@@ -57,9 +58,9 @@ def test_a_chunk_is_held_until_its_lease_runs_out_and_then_counts_once():
 
 
 def test_a_canceled_import_resumes_where_it_was(monkeypatch):
-    source, plan = begin(CRAWL), chunks.plan
+    source, plan = begin(CRAWL), queue.plan_analysis
     with monkeypatch.context() as patch:
-        patch.setattr(chunks, "plan", lambda *args: (plan(*args), queue.cancel(source.job)))
+        patch.setattr(queue, "plan_analysis", lambda *args: (plan(*args), queue.cancel(source.job)))
         work()
     assert Text.objects.count() == 10
     command("jobs", "--resume", source.job.pk)

@@ -17,6 +17,8 @@ _FROM_PERSIAN_KEYBOARDS = str.maketrans("کیہھۃ", "كيههه")
 
 
 def fold(text: str) -> str:
+    if text.isascii():
+        return text
     text = normalize_alef_ar(text.translate(_FROM_PERSIAN_KEYBOARDS))
     return str(normalize_teh_marbuta_ar(normalize_alef_maksura_ar(text)))
 

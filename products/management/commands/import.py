@@ -109,7 +109,7 @@ class Command(SiteCommand):
                 queue.cancel(job)
         source.refresh_from_db()
         if dry_run or source.total is None:
-            loading.discard_file(source)
+            source.discard_file()
         if job.state != Job.State.DONE:
             hint = (
                 f" To go on with it: tarjih jobs --resume {job.pk}"

@@ -11,10 +11,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from products.errors import InputError
-from products.imports import history, loading, rejects, samples, values, youtube
-from products.imports.crawl import Crawl
+from products.imports import crawl, files, history, loading, rejects, samples, values, youtube
 from products.imports.layouts import shape_of
 from products.imports.options import Options
+from products.imports.survey import headers_of
 from products.jobs import queue
 from products.models import Category, Import, Site, Video
 from products.views.access import signed_in, staff_only
@@ -128,18 +128,13 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _preview(source: Import, options: Options) -> dict[str, Any]:
     with source.file.open("rb") as file:
-        crawl = Crawl(file.file)
-        records = list(islice(crawl.records(crawl.documents[0], {}), 5))
-    headers = tuple(
-        dict.fromkeys(header for record in records for header in record.cells if header)
-    )[:80]
+        records = list(islice(crawl.records(files.documents(file.file)[0], {}), 5))
+    headers = headers_of(records)[:80]
+    rows = [dict(zip(record.headers, record.cells, strict=True)) for record in records]
     found = shape_of(headers).fields
     return {
         "headers": headers,
-        "rows": [
-            [values.string(record.cells.get(header))[:80] for header in headers]
-            for record in records
-        ],
+        "rows": [[values.string(row.get(header))[:80] for header in headers] for row in rows],
         "fields": [
             (
                 name,
