@@ -21,7 +21,7 @@ from products.models.imports import OUTCOMES
 MOST_ROWS = 10_000
 _MOST_CHARACTERS = 5_000_000
 # A write keeps other writers waiting, and pages too while it commits.
-_WRITE_SECONDS = 0.15
+_WRITE_SECONDS = 0.2
 _CHECKED_IDS = 200
 _ROW_NUMBER = re.compile(r"\D*\d+")
 

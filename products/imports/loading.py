@@ -1,5 +1,6 @@
 """Starts an import, and runs the step that reads its file."""
 
+import gc
 import uuid
 from tempfile import TemporaryFile
 from typing import IO
@@ -48,6 +49,7 @@ def run(lease: Lease) -> None:
         )
     history.take_back(lease, source.pk)
     options = Options(**source.options)
+    gc.freeze()  # Or the rows' many tuples have every loaded library searched for garbage.
     try:
         with source.file.open("rb") as file, TemporaryFile(dir=settings.HOME) as spool:
             surveys = [survey(document, options, spool) for document in files.documents(file.file)]
@@ -58,4 +60,6 @@ def run(lease: Lease) -> None:
     except InputError:
         source.discard_file()
         raise
+    finally:
+        gc.unfreeze()
     lease.finish()

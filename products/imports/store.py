@@ -22,7 +22,7 @@ class Sorted:
 
     counts: Counter[str] = field(default_factory=Counter)
     new: Columns = field(default_factory=dict)
-    same: list[int] = field(default_factory=list)
+    same: set[int] = field(default_factory=set)
     differing: list[tuple[Values, Values]] = field(default_factory=list)
     copied: set[int] = field(default_factory=set)
 
@@ -55,7 +55,7 @@ class Sorter:
             "thread_id": [place.thread for place in places],
             "products": [place.products for place in places],
         }
-        stored = versions.rows(identity__among=entries["identity"])
+        stored = versions.rows(identity__among=set(entries["identity"]))
         are_stored = list(map(stored.__contains__, entries["identity"]))
         result = Sorted(Counter(duplicate=are_first.count(False)))
         if stored:
@@ -74,7 +74,7 @@ class Sorter:
             if key
             for product in products
         ]
-        stored = _stored_copies(list(filter(None, keys)))
+        stored = _stored_copies(set(keys) - {None})
         originals = {
             at
             for at, pair, before in zip(rows, pairs, self.copies.add(pairs), strict=True)
@@ -90,7 +90,7 @@ def _compare(entries: Columns, stored: dict[str, versions.Row], result: Sorted) 
     others = []
     for key, products, row in zip(entries["identity"], entries["products"], given, strict=True):
         if versions.supplied(stored[key]) == row:
-            result.same.append(stored[key][1])
+            result.same.add(stored[key][1])
         else:
             others.append(
                 (versions.named(stored[key]), dict(zip(SUPPLIED, row, strict=True)), products)
@@ -106,11 +106,11 @@ def _compare(entries: Columns, stored: dict[str, versions.Row], result: Sorted) 
             result.differing.append((current, differences))
             updated += bool(versions.differences(versions.merged(current, values), current))
         else:
-            result.same.append(current["id"])
+            result.same.add(current["id"])
     result.counts.update(updated=updated, unchanged=len(entries["identity"]) - updated)
 
 
-def _stored_copies(keys: list[int]) -> set[tuple[int | None, int]]:
+def _stored_copies(keys: set[int]) -> set[tuple[int | None, int]]:
     rows = list(
         Text.objects.filter(copy_key__among=keys).values_list("copy_key", "listing", "thread")
     )

@@ -1,4 +1,7 @@
-"""`among` is `in` for thousands of values: they travel as one parameter, and are not checked one by one."""
+"""`among` is `in` for thousands of values, which travel as one parameter.
+
+Django goes through a list or a tuple item by item, so a set is quicker.
+"""
 
 import json
 from typing import Any
