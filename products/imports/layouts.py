@@ -2,13 +2,12 @@
 
 import re
 import tomllib
-import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from opinions.languages.arabic import fold
+from products.imports.headers import REMARK, guesses, plain
 
 _DATA = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text("utf-8"))
 # Columns under these say what they would say alone: "reviews.text" is the text.
@@ -16,14 +15,7 @@ _WRAPPERS = re.compile(
     r"^(?:(?:reviews?|review_?rating|snippet|data|node|attributes|comment|top_?level_?comment)\.)+",
     re.IGNORECASE,
 )
-_REMARK = re.compile(r"\s*[(\[].*[)\]]\s*$")
 PRODUCT_FIELDS = ("listing", "product", "brand", "category", "listing_url", "price")
-
-
-@lru_cache(maxsize=5000)
-def plain(header: str) -> str:
-    words = re.findall(r"[^\W_]+", fold(unicodedata.normalize("NFKC", header).lower()))
-    return "".join(word.removeprefix("ال") for word in words)
 
 
 def _listed(names: str) -> tuple[str, ...]:
@@ -53,10 +45,14 @@ _ANY = Layout()
 
 @dataclass(frozen=True)
 class Shape:
-    """For rows with certain headers: the headers that hold each field, best first."""
+    """For rows with certain headers: the headers that hold each field, best first.
+
+    `guesses` are other headers whose words suit a field. The first stands in where no name is known.
+    """
 
     layout: Layout
     fields: Mapping[str, tuple[str, ...]]
+    guesses: Mapping[str, tuple[str, ...]]
 
     @property
     def has_text(self) -> bool:
@@ -64,7 +60,7 @@ class Shape:
 
 
 def _spellings(header: str) -> list[str]:
-    spellings = [header, _REMARK.sub("", header), _WRAPPERS.sub("", header)]
+    spellings = [header, REMARK.sub("", header), _WRAPPERS.sub("", header)]
     # What a product's record says of itself, as "product.asin", holds for its reviews.
     inner = plain(header.removeprefix("product."))
     if header.startswith("product.") and any(inner in FIELDS[name] for name in PRODUCT_FIELDS):
@@ -88,16 +84,33 @@ def shape_of(headers: tuple[str, ...], mapping: tuple[tuple[str, str], ...] = ()
             dict.fromkeys(h for column in columns for h in free if column in spellings[h])
         ):
             fields[name] = found
-    return Shape(layout, _only_the_review(fields))
+    known = {header for found in fields.values() for header in found}
+    guessed = {} if layout.when else _guessed(h for h in headers if h not in known)
+    guessed = {name: found for name, found in guessed.items() if name not in chosen}
+    fields = _only_the_review(fields, guessed)
+    return Shape(layout, {name: found[:1] for name, found in guessed.items()} | fields, guessed)
 
 
-def _only_the_review(fields: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+def _guessed(headers: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    """What a product's record says of itself is none of a review's own fields."""
+    return {
+        name: own
+        for name, found in guesses(headers).items()
+        if (
+            own := tuple(h for h in found if name in PRODUCT_FIELDS or not h.startswith("product."))
+        )
+    }
+
+
+def _only_the_review(
+    fields: dict[str, tuple[str, ...]], guessed: dict[str, tuple[str, ...]]
+) -> dict[str, tuple[str, ...]]:
     """A product's "description" never stands in for an empty review, nor a count of "comments"."""
     text = fields.get("text", ())[:1]
     if (
         text
         and plain(text[0]) == "description"
-        and fields.keys().isdisjoint({"stars", "writer", "date"})
+        and ("text" in guessed or (fields | guessed).keys().isdisjoint({"stars", "writer", "date"}))
     ):
         return {name: headers for name, headers in fields.items() if name != "text"}
     return fields | {"text": text} if text else fields

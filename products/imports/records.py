@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from products.imports.layouts import Shape
 
+# A header that the readers add, where a file has several sheets or lists of reviews.
+GROUP = "sheet or list"
 Recognizer = Callable[[tuple[str, ...]], Shape]
 
 

@@ -1,6 +1,5 @@
 """A first pass over a document. It settles what only a whole column can tell, or asks."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,19 +9,18 @@ from typing import IO
 
 from products.catalog.offers import digest
 from products.errors import InputError
-from products.imports import crawl, values
+from products.imports import crawl, inference, values
 from products.imports.blocks import Block, Spool, block_of, blocks_of
 from products.imports.files import Document
-from products.imports.layouts import FIELDS, plain
+from products.imports.headers import plain, scale
+from products.imports.layouts import FIELDS
 from products.imports.options import Options, QuestionError
-from products.imports.records import Record
+from products.imports.records import GROUP, Record
 from products.models import ColumnMapping
 
 _SAMPLED_ROWS = 2000
-_PHONE_NUMBER = re.compile(r"[\d+() -]{7,}")
 _MOST_RATINGS = 1000
 _SCALES = (10, 100)
-_LEAST_ROWS_TO_JUDGE = 20
 
 
 @dataclass(frozen=True)
@@ -51,6 +49,14 @@ class _Opened:
     def with_columns(self, columns: dict[str, str]) -> "_Opened":
         return self if columns == self.columns else _Opened(self.document, columns)
 
+    def shapes(self) -> tuple[inference.Fields, inference.Fields]:
+        """The headers and the guesses for each field, from the first record that has any."""
+        shapes = [self.recognize(names) for names in reversed(_header_rows(self.first))]
+        return (
+            {name: found for shape in shapes for name, found in shape.fields.items()},
+            {name: found for shape in shapes for name, found in shape.guesses.items()},
+        )
+
     def blocks(self) -> Iterator[Block]:
         return blocks_of(chain(self.first, self.rest), self.recognize)
 
@@ -74,26 +80,31 @@ def survey(document: Document, options: Options, spool_file: IO[bytes]) -> Surve
         raise InputError(f"{document.name or 'The file'} has no rows.")
     headers = tuple(dict.fromkeys(headers + headers_of(opened.first)))
     _check_answers(options.columns, headers)
-    fields = {
-        name: found
-        for names in reversed(_header_rows(opened.first))
-        for name, found in opened.recognize(names).fields.items()
-    }
-    sample = block_of(opened.first, opened.recognize)
-    is_product_file = _is_product_file(fields, sample, headers)
-    inferred = _as_product_file(fields) if is_product_file else _inferred(fields, sample, options)
+    opened = opened.with_columns(inference.fitting(*opened.shapes(), opened.first) | answers)
+    fields, sample = opened.shapes()[0], block_of(opened.first, opened.recognize)
+    is_product_file = inference.is_product_file(fields, sample, headers)
+    inferred = (
+        inference.as_product_file(fields)
+        if is_product_file
+        else inference.inferred(fields, sample, options)
+    )
+    opened = opened.with_columns(opened.columns | inferred | answers)
+    fields = opened.shapes()[0]
     spool, seen = Spool(spool_file), _Seen()
-    for block in opened.with_columns(inferred | answers).blocks():
+    for block in opened.blocks():
         spool.add(block)
         seen.add(block, with_titles=not is_product_file)
     if not options.products and seen.fields.isdisjoint({"listing", "product", "products"}):
         raise QuestionError(
             "The file names no product. Say which it is about (--product), or which column holds it (--map product=COLUMN)."
+            + f" If its sheets or lists are named for products, that column is “{GROUP}”."
+            * (GROUP in headers)
         )
     order = options.date_order or _date_order(seen.dates, fields.get("date", ("date",))[0])
-    scale = options.scale or _scale(seen.ratings, fields.get("stars", ("rating",))[0])
+    rated = fields.get("stars", ("rating",))[0]
+    best = options.scale or scale(rated) or _scale(seen.ratings, rated)
     titles = seen.commonest_titles()
-    return Survey(document, key, answers, spool, seen.rows, is_product_file, order, scale, titles)
+    return Survey(document, key, answers, spool, seen.rows, is_product_file, order, best, titles)
 
 
 class _Seen:
@@ -126,98 +137,6 @@ def _check_answers(columns: dict[str, str], headers: tuple[str, ...]) -> None:
             )
 
 
-def _is_product_file(
-    fields: dict[str, tuple[str, ...]], sample: Block, headers: tuple[str, ...]
-) -> bool:
-    is_known = bool(sample.layout.when)
-    if fields.keys() & {"text", "html"} or (is_known and "writer" in fields):
-        return False
-    ids = [first or second for first, second in zip(sample["listing"], sample["id"], strict=True)]
-    is_named = fields.keys() & {"product", "title", "name"} and (
-        is_known or fields.keys().isdisjoint({"writer", "date", "verified"})
-    )
-    if (
-        is_named
-        and all(ids[:1])
-        and len(set(ids)) > 0.9 * len(ids)
-        and (fields.keys() & {"listing", "brand", "category"} or len(headers) == 2)
-    ):
-        return True
-    if len(sample.faults) == len(sample):
-        raise InputError(f"No row can be read. Row {sample.numbers[0]}: {sample.faults[0]}")
-    listed = ", ".join(header[:40] for header in headers[:40])
-    raise QuestionError(
-        f"No column is known to hold the review's text. Say which does (--map text=COLUMN). The columns are: {listed}."
-    )
-
-
-def _as_product_file(fields: dict[str, tuple[str, ...]]) -> dict[str, str]:
-    wanted = {
-        "listing": ("listing", "id"),
-        "product": ("product", "title", "name"),
-        "listing_url": ("listing_url", "url"),
-    }
-    return {
-        name: found[0]
-        for name, choices in wanted.items()
-        if (found := next((fields[c] for c in choices if c in fields), ()))
-    }
-
-
-def _inferred(
-    fields: dict[str, tuple[str, ...]], sample: Block, options: Options
-) -> dict[str, str]:
-    """What a person would make of "name", "id" and "timestamp" after a look at the rows."""
-    columns = {}
-    if "name" in fields and "product" not in fields and not options.products:
-        if (
-            "writer" not in fields
-            and not _repeats(sample, "name")
-            and not all(map(_is_model, sample["name"]))
-        ):
-            raise QuestionError(
-                f"Does the column “{fields['name'][0]}” hold the product or the writer? "
-                f"Answer with --map product={fields['name'][0]} or --map writer={fields['name'][0]}."
-            )
-        columns["product"] = fields["name"][0]
-    elif "name" in fields and "writer" not in fields:
-        columns["writer"] = fields["name"][0]
-    if (
-        "product" in fields
-        and plain(fields["product"][0]) == "phone"
-        and all(map(_PHONE_NUMBER.fullmatch, filter(None, sample["product"])))
-    ):
-        columns["product"] = ""
-    if "id" in fields and plain(fields["id"][0]) == "id" and _repeats(sample, "id"):
-        columns |= {"id": ""} | ({} if "listing" in fields else {"listing": fields["id"][0]})
-    if [plain(name) for name in fields.get("date", ())] == ["timestamp"] and _is_crawl_time(sample):
-        columns["date"] = ""
-    return columns
-
-
-def _is_model(name: str) -> bool:
-    """As "Pixel 8" is, and neither a person's name nor "user123"."""
-    return bool(re.search(r" \w{0,2}\d", name))
-
-
-def _repeats(sample: Block, name: str) -> bool:
-    """Whether different texts mostly share their value in this field, as they share a product."""
-    rows = zip(sample[name], sample["text"], sample["product"], strict=True)
-    pairs = {row for row in rows if row[0]}
-    return (
-        len({(value, product) for value, _, product in pairs}) <= 0.5 * len(pairs)
-        and len(pairs) > 3
-    )
-
-
-def _is_crawl_time(sample: Block) -> bool:
-    days = set()
-    for cell in set(filter(None, values.without_times(sample["date"]))):
-        with suppress(ValueError):
-            days.add(values.day(cell, values.DAY_FIRST)[0])
-    return len(sample) >= _LEAST_ROWS_TO_JUDGE and len(days) == 1 and not sample.layout.when
-
-
 def _date_order(dates: set[tuple[int, int, int]], header: str) -> str:
     day_first = sum(first > 12 >= second for first, second, _ in dates)
     month_first = sum(second > 12 >= first for first, second, _ in dates)
@@ -243,9 +162,9 @@ def _scale(ratings: Counter[str], header: str) -> float:
     share = sum(high.values()) / max(1, plain_values.total())
     if share < 0.05 or (sum(high.values()) == 1 and plain_values.total() > 2):
         return 5
-    scale = next((scale for scale in _SCALES if scale * 0.7 < max(high) <= scale), None)
-    if scale and share >= 0.4:
-        return scale
+    best = next((best for best in _SCALES if best * 0.7 < max(high) <= best), None)
+    if best and share >= 0.4:
+        return best
     if sum(high.values()) == 2 and share < 0.4:
         return 5
     raise QuestionError(

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from products.errors import InputError
 from products.imports import limits
-from products.imports.records import Recognizer, Record
+from products.imports.records import GROUP, Recognizer, Record
 from products.imports.workbooks import Rows
 
 _DELIMITERS = ",;\t|،؛"
@@ -46,14 +46,17 @@ def _is_data(row: Sequence[Any], headers: tuple[str, ...]) -> bool:
     return bool(first and first != headers[0]) or not (_is_blank(row) or _headers(row) == headers)
 
 
-def workbook(sheets: list[Rows], recognize: Recognizer) -> Iterator[Record]:
+def workbook(sheets: dict[str, Rows], recognize: Recognizer) -> Iterator[Record]:
     """Every sheet that has reviews, or else the first sheet that has anything."""
-    tables = (_sheet(rows, recognize) for rows in sheets)
-    filled = [(first, rest) for rest in tables if (first := next(rest, None))]
-    reviews = [(first, rest) for first, rest in filled if recognize(first.headers).has_text]
-    for first, rest in reviews or filled[:1]:
-        yield first
-        yield from rest
+    tables = {name: _sheet(rows, recognize) for name, rows in sheets.items()}
+    firsts = {name: first for name, rest in tables.items() if (first := next(rest, None))}
+    reviews = [name for name, first in firsts.items() if recognize(first.headers).has_text]
+    for name in reviews or list(firsts)[:1]:
+        records, headers = chain([firsts[name]], tables[name]), (*firsts[name].headers, GROUP)
+        if len(reviews) > 1:
+            yield from (Record(r.number, headers, (*r.cells, name)) for r in records)
+        else:
+            yield from records
 
 
 def _sheet(rows: Rows, recognize: Recognizer) -> Iterator[Record]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from itertools import count, islice
 from typing import IO, Any
@@ -11,11 +11,19 @@ import ijson
 
 from products.errors import InputError
 from products.imports import limits
-from products.imports.records import Recognizer, Record
+from products.imports.records import GROUP, Recognizer, Record
 from products.imports.tables import lines_of
 
 Cells = dict[str, Any]
-_SCALARS = {"string", "number", "boolean"}
+Path = tuple[str, ...]
+# For each object outside any list, the values within it.
+Outside = dict[Path, dict[Path, Any]]
+_DEEPER = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+_SELLERS = re.compile(
+    r"(?:seller|shop|store|merchant|vendor|company|business|brand|owner|developer|admin|client).?(?:repl|respon|comment|answer)|questions",
+    re.IGNORECASE,
+)
+_MOST_SHARED = 200
 _VAGUE = {"product.id", "product.name", "product.title"}
 _REMARKS = ("#", "//", "```")
 _JSON_START = re.compile(r"(?:\s*(?:#|//|```).*\n)*\s*(?:\{|\[\s*[]{[])")
@@ -37,10 +45,19 @@ def is_json(stream: IO[str]) -> bool:
     return bool(_JSON_START.match(stream.read(4096)))
 
 
-def _flattened(record: Cells, prefix: str = "", depth: int = 0) -> tuple[Cells, list[Cells]]:
-    """Its values under dotted names, and the records in its lists."""
+def _check_depth(depth: int) -> None:
     if depth > limits.NESTING:
         raise InputError(_TOO_DEEP)
+
+
+def _is_sellers(key: str) -> bool:
+    """What a seller answers, or a shopper asks, is no opinion."""
+    return bool(_SELLERS.match(key))
+
+
+def _flattened(record: Cells, prefix: str = "", depth: int = 0) -> tuple[Cells, list[Cells]]:
+    """Its values under dotted names, and the records in its lists."""
+    _check_depth(depth)
     cells: Cells = {}
     children: list[Cells] = []
     for key, value in record.items():
@@ -51,7 +68,7 @@ def _flattened(record: Cells, prefix: str = "", depth: int = 0) -> tuple[Cells, 
         elif isinstance(value, dict):
             children.append(value)
         elif isinstance(value, list) and value and isinstance(value[0], dict):
-            children += [item for item in value if isinstance(item, dict)]
+            children += [item for item in value if isinstance(item, dict) and not _is_sellers(key)]
         elif value not in ([], None) or key not in {"reviews", "comments", "review"}:
             cells[prefix + key] = value
     return cells, children
@@ -67,8 +84,7 @@ def _as_context(cells: Cells) -> Cells:
 def _reviews(
     record: Cells, context: Cells, recognize: Recognizer, depth: int = 0
 ) -> Iterator[Cells]:
-    if depth > limits.NESTING:
-        raise InputError(_TOO_DEEP)
+    _check_depth(depth)
     cells, children = _flattened(record)
     fields = recognize(tuple(cells)).fields
     texts = [
@@ -88,6 +104,10 @@ def _reviews(
             else context
         )
         yield own | cells
+        if "stars" in fields:  # A nameless answer to a shop's review is the seller's.
+            children = [
+                c for c in children if "writer" in recognize(tuple(_flattened(c)[0])).fields
+            ]
         inherited = {
             name: cells[name]
             for field in ("listing", "product", "video")
@@ -175,50 +195,94 @@ def _lines(stream: IO[str], recognize: Recognizer) -> Iterator[Record]:
             yield from (_record(number, cells) for cells in found)
 
 
-def _outline(stream: IO[str]) -> tuple[Cells, Counter[str]]:
-    """The values outside any list, and how many objects each outermost list holds."""
-    cells: Cells = {}
-    lists: Counter[str] = Counter()
-    outermost, depth = None, 0
-    for prefix, event, value in ijson.parse(_Utf8(stream), use_float=True, multiple_values=True):
-        depth += event.startswith("start") - event.startswith("end")
-        if depth > limits.NESTING:
-            raise InputError(_TOO_DEEP)
-        if outermost is None and event == "start_array":
-            outermost = prefix
-        elif outermost is None and event in _SCALARS:
-            cells[prefix] = value
-        elif event == "end_array" and prefix == outermost:
-            outermost = None
-        elif (
-            event == "start_map"
-            and outermost is not None
-            and prefix == f"{outermost}.item".lstrip(".")
-        ):
-            lists[prefix] += 1
-    return cells, lists
+def _events(stream: IO[str]) -> Iterator[tuple[str, str, Any]]:
+    return iter(ijson.parse(_Utf8(stream), use_float=True, multiple_values=True))
+
+
+def _parts(stream: IO[str], is_wanted: Callable[[Path], bool]) -> Iterator[tuple[Path, bool, Any]]:
+    """The values outside any list, and the items of the outermost lists, which come with True."""
+    keys: list[str] = []
+    events = _events(stream)
+    for _, event, value in events:
+        if event == "start_map":
+            keys.append("")
+            _check_depth(len(keys))
+        elif event == "map_key":
+            keys[-1] = value
+        elif event == "end_map":
+            keys.pop()
+        elif event == "start_array":
+            path = tuple(keys)
+            yield from ((path, True, item) for item in _items(events, path, is_wanted))
+        elif event != "null":
+            yield tuple(keys), False, value
+
+
+def _items(
+    events: Iterator[tuple[str, str, Any]], path: Path, is_wanted: Callable[[Path], bool]
+) -> Iterator[Any]:
+    """Of the list that has just begun. An item that is not wanted is passed over, which is quicker."""
+    depth, builder = 0, None
+    for _, event, value in events:
+        if not depth:
+            if event == "end_array":
+                return
+            builder = ijson.ObjectBuilder() if is_wanted(path) else None
+        if builder:
+            builder.event(event, value)
+        if event in _DEEPER:
+            _check_depth(len(path) + (depth := depth + _DEEPER[event]))
+        if builder and not depth:
+            yield builder.value
+
+
+def _outline(stream: IO[str], recognize: Recognizer) -> tuple[Outside, list[Path], Counter[Path]]:
+    """The values outside any list, the lists that hold reviews, and the objects tried in each list."""
+    outside: Outside = defaultdict(dict)
+    reviewed, tried = dict[Path, None](), Counter[Path]()
+    for path, is_item, value in _parts(
+        stream, lambda p: p not in reviewed and tried[p] < _TRIED_ITEMS
+    ):
+        if not is_item:
+            for at in range(len(path)):
+                outside[path[:at]][path[at:]] = value
+        elif isinstance(value, dict):
+            tried[path] += 1
+            if not _is_sellers(path[-1] if path else "") and next(
+                _reviews(value, {}, recognize), None
+            ):
+                reviewed[path] = None
+    return outside, list(reviewed), tried
+
+
+def _contexts(outside: Outside, paths: list[Path]) -> dict[Path, Cells]:
+    """What the objects around each list say. One that holds several lists may only be their index."""
+    owners = Counter(path[:at] for path in paths for at in range(len(path)))
+    contexts: dict[Path, Cells] = {}
+    for path in paths:
+        cells: Cells = {}
+        for around in (path[:at] for at in range(len(path))):
+            if owners[around] == 1 or (around == path[:-1] and len(outside[around]) < _MOST_SHARED):
+                cells |= {".".join(keys): value for keys, value in outside[around].items()}
+        own = next((path[at - 1] for at in range(1, len(path) + 1) if owners[path[:at]] <= 1), "")
+        contexts[path] = _as_context(cells) | ({GROUP: own} if len(paths) > 1 else {})
+    return contexts
 
 
 def _whole(open_text: Callable[[], IO[str]], recognize: Recognizer) -> Iterator[Record]:
-    def items(prefix: str) -> Iterator[Any]:
-        return iter(ijson.items(_Utf8(open_text()), prefix, use_float=True, multiple_values=True))
-
-    def has_reviews(prefix: str) -> bool:
-        tried = (item for item in islice(items(prefix), _TRIED_ITEMS) if isinstance(item, dict))
-        return any(next(_reviews(item, {}, recognize), None) for item in tried)
-
-    cells, lists = _outline(open_text())
-    prefixes = [prefix for prefix in lists if has_reviews(prefix)]
+    outside, paths, tried = _outline(open_text(), recognize)
+    top = tuple(map(".".join, outside[()]))
     # With no list of reviews, the document may be one review, or a list whose columns need mapping.
-    if not prefixes and (not lists or recognize(tuple(cells)).has_text or "@type" in cells):
-        prefixes, cells = [""], {}
+    if not paths and (not tried or recognize(top).has_text or "@type" in top):
+        whole = ijson.items(_Utf8(open_text()), "", use_float=True, multiple_values=True)
+        items = ((item, dict[str, Any]()) for item in whole)
+    else:
+        contexts = _contexts(outside, paths or [tried.most_common(1)[0][0]])
+        parts = _parts(open_text(), contexts.__contains__)
+        items = ((item, contexts[path]) for path, is_item, item in parts if is_item)
     numbers = count(1)
-    for prefix in prefixes or [lists.most_common(1)[0][0]]:
-        for item in items(prefix):
-            try:
-                yield from [
-                    _record(next(numbers), row)
-                    for row in _records(item, _as_context(cells), recognize)
-                ]
-            except TypeError as error:
-                yield Record(next(numbers), (), (), str(error))
+    for item, context in items:
+        try:
+            yield from [_record(next(numbers), row) for row in _records(item, context, recognize)]
+        except TypeError as error:
+            yield Record(next(numbers), (), (), str(error))

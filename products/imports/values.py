@@ -137,7 +137,7 @@ def stars(cell: str, scale: float) -> float | None:
 
 @lru_cache(maxsize=5000)
 def votes(cell: str) -> int:
-    text = _digits(cell).lstrip("[")
+    text = re.sub(r"^(?:helpful|likes?|مفيد) ?[(:] ?", "", _digits(cell).lstrip("["))
     if text.startswith(("one ", "a ", "شخص")):
         return 1
     if scaled := re.match(rf"({_NUMBER}) ?(k|m|ألف|ہزار)(?!\w)", text):
@@ -200,6 +200,13 @@ def day(cell: str, order: str) -> tuple[date, bool]:
         if found and _EARLIEST <= found < _LATEST:
             return found, bool(_RELATIVE.search(text))
     raise ValueError(f"“{cell[:40]}” is not a date.")
+
+
+def any_day(cell: str) -> tuple[date, bool]:
+    """With the day first, or else the month."""
+    with suppress(ValueError):
+        return day(cell, DAY_FIRST)
+    return day(cell, MONTH_FIRST)
 
 
 def _numeric_day(text: str, order: str) -> date | None:

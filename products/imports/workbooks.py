@@ -22,16 +22,17 @@ _PIECE = 16 * 1024
 _BUILT_IN_DATES = {*range(14, 18), 22, *range(27, 37), *range(50, 59), *range(71, 75), 77, 81}
 _BUILT_IN_PERCENTS = {9, 10}
 _LITERALS = re.compile(r'"[^"]*"|\[[^]]*]|[\\_*].')
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):\1(\d+)"')
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 
 
 @contextmanager
-def sheets(stream: IO[bytes]) -> Iterator[list[Rows]]:
+def sheets(stream: IO[bytes]) -> Iterator[dict[str, Rows]]:
     """Each sheet's rows, with their numbers."""
     try:
         with TemporaryFile(dir=settings.HOME) as file:
             book = _Workbook(ZipFile(stream), file)
-            yield [book.rows(path) for path in book.sheet_paths]
+            yield {name: book.rows(path) for name, path in book.sheet_paths.items()}
     except (ParseError, LookupError, ValueError) as error:
         raise InputError(f"The workbook is damaged ({error}).") from error
 
@@ -70,9 +71,12 @@ class _Workbook:
         paths = {k.get("Id"): normpath(join("/xl", k.attrib["Target"]))[1:] for k in links}
         parts = {k.attrib["Type"].rpartition("/")[2]: paths[k.get("Id")] for k in links}
         top = {_name(child): child for child in self._children("xl/workbook.xml", "workbook")}
-        self.sheet_paths = [
-            paths[value] for sheet in top["sheets"] for key, value in sheet.items() if "}id" in key
-        ]
+        self.sheet_paths = {
+            sheet.attrib["name"]: paths[value]
+            for sheet in top["sheets"]
+            for key, value in sheet.items()
+            if key.endswith("}id")
+        }
         is_1904 = top.get("workbookPr", Element("")).get("date1904") in {"1", "true"}
         self.epoch = datetime(1904, 1, 1) if is_1904 else datetime(1899, 12, 30)
         self.dates, self.percents = set[str](), set[str]()
@@ -90,8 +94,6 @@ class _Workbook:
         root, parent, held = None, None, 0
         with self.archive.open(path) as part:
             while piece := part.read(_PIECE):
-                if root is not None and parent not in (None, root, *root[-1:]):
-                    continue  # The rest is read only for its checksum.
                 parser.feed(piece)
                 started: list[Any] = list(parser.read_events())
                 if parent is None and started:
@@ -102,10 +104,12 @@ class _Workbook:
                     yield from parent[:-1]
                     del parent[:-1]
                     held = 0
+                if root is not None and parent not in (None, root, *root[-1:]):
+                    break
                 if held > limits.WORKBOOK_ROW_BYTES:
                     raise InputError(f"A row of the workbook is larger than {held // 1024**2} MB.")
-        if root is None or parent in (None, root, *root[-1:]):
-            parser.close()
+            else:
+                parser.close()
         yield from () if parent is None else parent
 
     def _read_styles(self, path: str) -> None:
@@ -122,16 +126,28 @@ class _Workbook:
             elif "%" in codes[number] if number in codes else number in _BUILT_IN_PERCENTS:
                 self.percents.add(str(style))
 
+    def _merged(self, path: str) -> dict[tuple[int, int], int]:
+        """The last row of each cell that is merged downward. They are listed after all rows."""
+        last_rows, tail = {}, b""
+        with self.archive.open(path) as part:
+            while piece := part.read(64 * _PIECE):
+                for column, first, last in _MERGED.findall(tail := tail[-100:] + piece):
+                    last_rows[int(first), _column(column.decode())] = int(last)
+        return last_rows
+
     def rows(self, path: str) -> Rows:
-        number = 0
+        number, merged, above = 0, self._merged(path), dict[int, tuple[Any, int]]()
         for row in self._children(path, "sheetData"):
-            number, cells, at = int(row.get("r", number + 1)), list[Any](), -1
+            number, cells, at = int(row.get("r", number + 1)), dict[int, Any](), -1
             for cell in row:
                 at = _column(reference) if (reference := cell.get("r")) else at + 1
                 if (value := self._value(cell)) != "":
-                    cells += [""] * (at + 1 - len(cells))
                     cells[at] = value
-            yield number, cells
+                    if (number, at) in merged:
+                        above[at] = value, merged[number, at]
+            if cells and above:
+                cells = {at: value for at, (value, last) in above.items() if number <= last} | cells
+            yield number, [cells.get(at, "") for at in range(max(cells, default=-1) + 1)]
 
     def _value(self, cell: Element) -> Any:
         kind, stored = cell.get("t", "n"), ""
