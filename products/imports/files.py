@@ -155,17 +155,19 @@ def _document(name: str, open_: Callable[[], IO[bytes]], packed: int) -> Documen
         or _is_binary(str(match)[:4000])
     ):
         raise InputError(f"{name or 'The file'} is binary, not CSV, TSV, JSON or XLSX.")
-    if match.encoding.startswith("cp") and _is_mostly_utf8(sample):
+    is_utf8 = match.encoding == "utf_8" or (match.encoding.startswith("cp") and _is_utf8(sample))
+    return Document(name, open_, "utf-8-sig" if is_utf8 else match.encoding)
+
+
+def _is_utf8(sample: bytes) -> bool:
+    """A code page reads any bytes, and would turn every such character to nonsense."""
+    text = sample.decode(errors="surrogateescape")
+    damaged = len(re.findall("[\udc80-\udcff]", text))
+    if damaged and len(re.findall(r"[^\x00-\x7f]", text)) > 5 * damaged:
         raise InputError(
             "The file is UTF-8 with damaged characters, or mixes encodings. Save it again as UTF-8."
         )
-    return Document(name, open_, "utf-8-sig" if match.encoding == "utf_8" else match.encoding)
-
-
-def _is_mostly_utf8(sample: bytes) -> bool:
-    """A code page reads any bytes, and would turn every such character to nonsense."""
-    text = sample.decode(errors="replace")
-    return len(re.findall(r"[^\x00-\x7f\ufffd]", text)) > 4 * text.count("\ufffd")
+    return not damaged
 
 
 def _is_binary(text: str) -> bool:

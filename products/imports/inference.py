@@ -1,64 +1,19 @@
-"""What a person would make of a file's columns after a look at its first rows."""
+"""What a person would make of "name", "id" and the like after a look at a file's first rows."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from itertools import islice
 
 from opinions.names.tokens import BRANDS, MAKERS
 from products.errors import InputError
 from products.imports import values
 from products.imports.blocks import Block
-from products.imports.headers import plain
+from products.imports.headers import kinds, plain
+from products.imports.layouts import Fields
 from products.imports.options import Options, QuestionError
-from products.imports.records import GROUP, Record
+from products.imports.records import GROUP
 
-Fields = dict[str, tuple[str, ...]]
-_PHONE_NUMBER = re.compile(r"[\d+() -]{7,}")
-_NO_PROSE = re.compile(r"[\d\s.,:/T+-]+|true|false", re.IGNORECASE)
+_PHONE_NUMBER = re.compile(r"[\d+()x* -]{7,}")
 _LEAST_ROWS_TO_JUDGE = 20
-_TRIED_CELLS = 12
-
-
-def _prose(cell: str) -> None:
-    if _NO_PROSE.fullmatch(cell):
-        raise ValueError
-
-
-_READERS: dict[str, Callable[[str], object]] = {
-    "text": _prose,
-    "stars": values.rating,
-    "date": values.any_day,
-    "verified": values.truth,
-    "helpful": values.votes,
-}
-
-
-def fitting(fields: Fields, guesses: Fields, records: list[Record]) -> dict[str, str]:
-    """Passes over a column whose cells belie its header, as a count under "reviews" does."""
-    columns = {}
-    for name in _READERS.keys() & fields.keys():
-        fits = partial(_fits, _READERS[name], records)
-        best = next(filter(fits, (*fields[name], *guesses.get(name, ()))), "")
-        # With no better one, a column of a known name stays, and its cells are rejected by name.
-        if best != fields[name][0] and (
-            best or name == "text" or fields[name][0] in guesses.get(name, ())
-        ):
-            columns[name] = best
-    return columns
-
-
-def _fits(read: Callable[[str], object], records: list[Record], header: str) -> bool:
-    cells = (
-        values.string(r.cells[r.headers.index(header)]) for r in records if header in r.headers
-    )
-    tried = list(islice(filter(None, cells), _TRIED_CELLS))
-    for cell in tried:
-        with suppress(ValueError):
-            read(cell)
-            return True
-    return not tried
 
 
 def is_product_file(fields: Fields, sample: Block, headers: tuple[str, ...]) -> bool:
@@ -125,7 +80,7 @@ def _is_the_writers_own(header: str, sample: Block, options: Options) -> bool:
     """A phone number, or the device that an app ran on."""
     if plain(header) == "device":
         return bool(options.products)
-    return not plain(header).startswith(("product", "item", "model")) and all(
+    return kinds(header) == {"phone"} and all(
         map(_PHONE_NUMBER.fullmatch, filter(None, sample["product"]))
     )
 

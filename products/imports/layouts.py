@@ -1,20 +1,15 @@
 """Recognizes columns by their names. The names and layouts themselves are in layouts.toml."""
 
-import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from products.imports.headers import REMARK, guesses, plain
+from products.imports.headers import WEAK, guesses, plain, spellings
 
 _DATA = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text("utf-8"))
-# Columns under these say what they would say alone: "reviews.text" is the text.
-_WRAPPERS = re.compile(
-    r"^(?:(?:reviews?|review_?rating|snippet|data|node|attributes|comment|top_?level_?comment)\.)+",
-    re.IGNORECASE,
-)
+Fields = dict[str, tuple[str, ...]]
 PRODUCT_FIELDS = ("listing", "product", "brand", "category", "listing_url", "price")
 
 
@@ -51,8 +46,8 @@ class Shape:
     """
 
     layout: Layout
-    fields: Mapping[str, tuple[str, ...]]
-    guesses: Mapping[str, tuple[str, ...]]
+    fields: Fields
+    guesses: Fields
 
     @property
     def has_text(self) -> bool:
@@ -60,12 +55,10 @@ class Shape:
 
 
 def _spellings(header: str) -> list[str]:
-    spellings = [header, REMARK.sub("", header), _WRAPPERS.sub("", header)]
     # What a product's record says of itself, as "product.asin", holds for its reviews.
     inner = plain(header.removeprefix("product."))
-    if header.startswith("product.") and any(inner in FIELDS[name] for name in PRODUCT_FIELDS):
-        spellings.append(inner)
-    return [plain(spelling) for spelling in spellings]
+    is_own = header.startswith("product.") and any(inner in FIELDS[name] for name in PRODUCT_FIELDS)
+    return spellings(header) + [inner] * is_own
 
 
 @lru_cache(maxsize=2000)
@@ -76,41 +69,46 @@ def shape_of(headers: tuple[str, ...], mapping: tuple[tuple[str, str], ...] = ()
     answers = {name: _listed(header.replace(",", " ")) for name, header in mapping}
     chosen = {name: _listed(names) for name, names in layout.columns.items()} | answers
     taken = {column for columns in answers.values() for column in columns}
-    spellings = {header: _spellings(header) for header in headers}
+    spelled = {header: _spellings(header) for header in headers}
     fields = {}
     for name, columns in (FIELDS | chosen).items():
         free = [header for header in headers if name in answers or plain(header) not in taken]
         if found := tuple(
-            dict.fromkeys(h for column in columns for h in free if column in spellings[h])
+            dict.fromkeys(h for column in columns for h in free if column in spelled[h])
         ):
             fields[name] = found
     known = {header for found in fields.values() for header in found}
-    guessed = {} if layout.when else _guessed(h for h in headers if h not in known)
+    guessed = _guessed(header for header in headers if header not in known)
     guessed = {name: found for name, found in guessed.items() if name not in chosen}
-    fields = _only_the_review(fields, guessed)
-    return Shape(layout, {name: found[:1] for name, found in guessed.items()} | fields, guessed)
+    for name, found in guessed.items():
+        if name not in fields or plain(fields[name][0]) in WEAK:
+            fields[name] = found[:1]
+    return Shape(layout, _only_the_review(fields), guessed)
 
 
-def _guessed(headers: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    """What a product's record says of itself is none of a review's own fields."""
-    return {
-        name: own
-        for name, found in guesses(headers).items()
-        if (
-            own := tuple(h for h in found if name in PRODUCT_FIELDS or not h.startswith("product."))
-        )
+def _guessed(headers: Iterable[str]) -> Fields:
+    """What a product's record, or an envelope, says of itself is none of a review's own fields."""
+    own, outer = [], {}
+    for header in headers:
+        if header.startswith("product."):
+            outer[header.removeprefix("product.")] = header
+        else:
+            own.append(header)
+    of_product = {
+        name: tuple(map(outer.__getitem__, found))
+        for name, found in guesses(outer).items()
+        if name in PRODUCT_FIELDS
     }
+    return of_product | guesses(own)
 
 
-def _only_the_review(
-    fields: dict[str, tuple[str, ...]], guessed: dict[str, tuple[str, ...]]
-) -> dict[str, tuple[str, ...]]:
+def _only_the_review(fields: Fields) -> Fields:
     """A product's "description" never stands in for an empty review, nor a count of "comments"."""
     text = fields.get("text", ())[:1]
     if (
         text
         and plain(text[0]) == "description"
-        and ("text" in guessed or (fields | guessed).keys().isdisjoint({"stars", "writer", "date"}))
+        and fields.keys().isdisjoint({"stars", "writer", "date"})
     ):
         return {name: headers for name, headers in fields.items() if name != "text"}
     return fields | {"text": text} if text else fields

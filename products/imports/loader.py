@@ -50,7 +50,10 @@ class Loader:
             self._check_ids(found)
         with self.lease.committing():
             Import.objects.filter(pk=self.source.pk).update(
-                total=sum(found.rows for found in surveys)
+                total=sum(found.rows for found in surveys),
+                columns=list(
+                    dict.fromkeys(pair for found in surveys for pair in found.read_as.items())
+                ),
             )
             for found in surveys if self.options.columns and not self.source.is_dry_run else ():
                 ColumnMapping.objects.update_or_create(

@@ -9,17 +9,19 @@ from typing import IO
 
 from products.catalog.offers import digest
 from products.errors import InputError
-from products.imports import crawl, inference, values
+from products.imports import crawl, evidence, inference, values
 from products.imports.blocks import Block, Spool, block_of, blocks_of
 from products.imports.files import Document
 from products.imports.headers import plain, scale
-from products.imports.layouts import FIELDS
+from products.imports.layouts import FIELDS, Fields
 from products.imports.options import Options, QuestionError
 from products.imports.records import GROUP, Record
 from products.models import ColumnMapping
 
 _SAMPLED_ROWS = 2000
 _MOST_RATINGS = 1000
+_MOST_SHOWN = 80
+_ONLY_INFERRED = {"name", "group", "product_stars"}
 _SCALES = (10, 100)
 
 
@@ -30,6 +32,7 @@ class Survey:
     document: Document
     key: str
     answers: dict[str, str]
+    read_as: dict[str, str]
     blocks: Spool
     rows: int
     is_product_file: bool
@@ -49,7 +52,7 @@ class _Opened:
     def with_columns(self, columns: dict[str, str]) -> "_Opened":
         return self if columns == self.columns else _Opened(self.document, columns)
 
-    def shapes(self) -> tuple[inference.Fields, inference.Fields]:
+    def shapes(self) -> tuple[Fields, Fields]:
         """The headers and the guesses for each field, from the first record that has any."""
         shapes = [self.recognize(names) for names in reversed(_header_rows(self.first))]
         return (
@@ -80,7 +83,9 @@ def survey(document: Document, options: Options, spool_file: IO[bytes]) -> Surve
         raise InputError(f"{document.name or 'The file'} has no rows.")
     headers = tuple(dict.fromkeys(headers + headers_of(opened.first)))
     _check_answers(options.columns, headers)
-    opened = opened.with_columns(inference.fitting(*opened.shapes(), opened.first) | answers)
+    opened = opened.with_columns(
+        evidence.corrections(*opened.shapes(), headers, opened.first) | answers
+    )
     fields, sample = opened.shapes()[0], block_of(opened.first, opened.recognize)
     is_product_file = inference.is_product_file(fields, sample, headers)
     inferred = (
@@ -104,7 +109,16 @@ def survey(document: Document, options: Options, spool_file: IO[bytes]) -> Surve
     rated = fields.get("stars", ("rating",))[0]
     best = options.scale or scale(rated) or _scale(seen.ratings, rated)
     titles = seen.commonest_titles()
-    return Survey(document, key, answers, spool, seen.rows, is_product_file, order, best, titles)
+    used = {
+        header: name
+        for name, found in fields.items()
+        if name not in _ONLY_INFERRED
+        for header in found
+    }
+    read_as = {header: used.get(header, "") for header in headers[:_MOST_SHOWN]}
+    return Survey(
+        document, key, answers, read_as, spool, seen.rows, is_product_file, order, best, titles
+    )
 
 
 class _Seen:

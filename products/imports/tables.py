@@ -47,11 +47,12 @@ def _is_data(row: Sequence[Any], headers: tuple[str, ...]) -> bool:
 
 
 def workbook(sheets: dict[str, Rows], recognize: Recognizer) -> Iterator[Record]:
-    """Every sheet that has reviews, or else the first sheet that has anything."""
+    """Every sheet that has reviews, or else the sheet with the most known columns."""
     tables = {name: _sheet(rows, recognize) for name, rows in sheets.items()}
     firsts = {name: first for name, rest in tables.items() if (first := next(rest, None))}
     reviews = [name for name, first in firsts.items() if recognize(first.headers).has_text]
-    for name in reviews or list(firsts)[:1]:
+    likely = sorted(firsts, key=lambda name: -len(recognize(firsts[name].headers).fields))
+    for name in reviews or likely[:1]:
         records, headers = chain([firsts[name]], tables[name]), (*firsts[name].headers, GROUP)
         if len(reviews) > 1:
             yield from (Record(r.number, headers, (*r.cells, name)) for r in records)
@@ -130,10 +131,7 @@ def delimited(stream: IO[str], recognize: Recognizer) -> Iterator[Record]:
 def _rows(
     lines: _Lines, headers: tuple[str, ...], delimiter: str, is_unquoted: bool, first: int
 ) -> Iterator[Record]:
-    quoting: Any = csv.QUOTE_NONE if is_unquoted and delimiter == "\t" else csv.QUOTE_MINIMAL
-    new_reader = partial(
-        csv.reader, lines, delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True
-    )
+    new_reader = partial(csv.reader, lines, delimiter=delimiter, strict=True, skipinitialspace=True)
     reader, width = new_reader(), len(headers)
     for number in count(first):
         lines.taken.clear()
@@ -147,6 +145,10 @@ def _rows(
             )
             row, fault = _despite_quotes(lines, width, delimiter)
             reader = new_reader()
+        else:
+            if delimiter == "\t" and _has_plain_quotes(lines.taken, len(row), width, is_unquoted):
+                row, fault = _despite_quotes(lines, width, delimiter)
+                reader = new_reader()
         if len(row) != width:
             if not _is_blank(row[width:]):
                 fault = f"It has {len(row)} cells, but the header has {width}. Put quotes around text with “{delimiter}”."
@@ -155,6 +157,14 @@ def _rows(
             row = _fitted(row, width)
         if fault or _is_data(row, headers):
             yield Record(number, headers, row, fault)
+
+
+def _has_plain_quotes(taken: list[str], cells: int, width: int, is_unquoted: bool) -> bool:
+    """Whether the lines are whole rows as they stand, and quotes joined some of their cells."""
+    if '"' not in taken[0] or width < 2 or any(line.count("\t") != width - 1 for line in taken[:2]):
+        return False
+    # A spreadsheet that saves an unquoted layout again doubles the quotes in it.
+    return len(taken) > 1 or cells != width or (is_unquoted and '""' not in taken[0])
 
 
 def _check_whole(lines: _Lines, number: int, is_short: bool) -> None:

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import count, islice
+from itertools import compress, count, islice
 from typing import IO, Any
 
 import ijson
@@ -24,7 +24,8 @@ _SELLERS = re.compile(
     re.IGNORECASE,
 )
 _MOST_SHARED = 200
-_VAGUE = {"product.id", "product.name", "product.title"}
+_STATUSES = {"0", "1", "200", "ok", "OK", "success", "SUCCESS"}
+_VAGUE = {"product.id", "product.code", "product.name", "product.title"}
 _REMARKS = ("#", "//", "```")
 _JSON_START = re.compile(r"(?:\s*(?:#|//|```).*\n)*\s*(?:\{|\[\s*[]{[])")
 _TRIED_ITEMS = 50
@@ -78,6 +79,7 @@ def _as_context(cells: Cells) -> Cells:
     return {
         key if key.startswith("product.") else f"product.{key}": value
         for key, value in cells.items()
+        if key.lower() != "code" or str(value) not in _STATUSES
     }
 
 
@@ -105,9 +107,8 @@ def _reviews(
         )
         yield own | cells
         if "stars" in fields:  # A nameless answer to a shop's review is the seller's.
-            children = [
-                c for c in children if "writer" in recognize(tuple(_flattened(c)[0])).fields
-            ]
+            said = (recognize(tuple(_flattened(child)[0])).fields.keys() for child in children)
+            children = list(compress(children, (own & {"writer", "stars"} for own in said)))
         inherited = {
             name: cells[name]
             for field in ("listing", "product", "video")

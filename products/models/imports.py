@@ -24,6 +24,9 @@ class Import(models.Model):
         upload_to="uploads", blank=True, help_text="Deleted once the import is done."
     )
     options = models.JSONField(default=dict)
+    columns = models.JSONField(
+        default=list, help_text="Each header with the field that it was read as, if any."
+    )
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
     is_sample = models.BooleanField(default=False)
     is_dry_run = models.BooleanField(default=False)
@@ -50,6 +53,10 @@ class Import(models.Model):
     @property
     def counts(self) -> dict[str, int]:
         return {name: getattr(self, name) for name in ("read", *OUTCOMES)}
+
+    @property
+    def unread_columns(self) -> list[str]:
+        return [header for header, field in self.columns if not field]
 
     def forget_counts(self) -> None:
         for outcome in OUTCOMES:

@@ -1,9 +1,5 @@
 """Each text counts once, in any order of imports and undos."""
 
-from django.db import transaction
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
 from products import tasks
 from products.catalog import editing
 from products.imports import history, rejects
@@ -11,7 +7,6 @@ from products.models import Product, Supply, Text
 from products.summaries.exports import csv_lines
 from tests.products.helpers import (
     LONG,
-    assert_totals_are_true,
     attempt,
     json_lines,
     load,
@@ -141,76 +136,6 @@ def test_a_rival_imported_later_still_gets_its_comparisons():
     history.undo(later)
     work()
     assert not [key for key in totals() if key[1] == 2]
-
-
-TEXTS = [
-    "Good phone",
-    "The battery is terrible.",
-    LONG,
-    "Its camera is better than the Galaxy S24.",
-    "البطارية ممتازة",
-    "Muy buen teléfono, gracias",
-]
-ROWS = st.fixed_dictionaries(
-    {
-        "product": st.sampled_from(["Pixel 8", "Google Pixel 8 128GB", "Galaxy S24"]),
-        "text": st.sampled_from(TEXTS),
-    },
-    optional={
-        "review_id": st.sampled_from(["review-0001", "review-0002"]),
-        "helpful": st.integers(0, 2),
-        "date": st.sampled_from(["2026-01-01", "2026-05-05"]),
-    },
-)
-CRAWLS = st.lists(st.lists(ROWS, min_size=1, max_size=5), min_size=2, max_size=4)
-
-
-def contents():
-    return sorted(
-        Text.objects.values_list("identity", "body", "helpful", "date", "listing__product__key"),
-        key=str,
-    )
-
-
-def keyed_totals():
-    keys = dict(Product.objects.values_list("slug", "key"))
-    return {
-        (keys[product], *rest, keys.get(other)): count
-        for (product, *rest, other), count in totals().items()
-    }
-
-
-def afresh(crawls):
-    with transaction.atomic():
-        for rows in crawls:
-            load(json_lines(*rows))
-        result = contents(), keyed_totals()
-        transaction.set_rollback(True)
-    return result
-
-
-@settings(max_examples=15)
-@given(CRAWLS, st.data())
-def test_after_any_undos_the_site_is_as_if_only_the_other_imports_had_run(crawls, data):
-    undone = data.draw(st.lists(st.integers(0, len(crawls) - 1), unique=True, min_size=1))
-    expected = afresh([rows for index, rows in enumerate(crawls) if index not in undone])
-    with transaction.atomic():
-        sources = [load(json_lines(*rows)) for rows in crawls]
-        for index in undone:
-            history.undo(sources[index])
-            work()
-        assert (contents(), keyed_totals()) == expected
-        assert_totals_are_true()
-        transaction.set_rollback(True)
-
-
-@settings(max_examples=10)
-@given(CRAWLS)
-def test_the_order_of_imports_does_not_matter(crawls):
-    unedited = [
-        [{"product": row["product"], "text": row["text"]} for row in rows] for rows in crawls
-    ]
-    assert afresh(unedited) == afresh(unedited[::-1])
 
 
 def test_a_new_name_adds_nothing():

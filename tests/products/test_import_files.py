@@ -8,8 +8,11 @@ from datetime import date
 
 import pytest
 import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
 
 from products.imports import limits
+from products.imports.tally import Tally
 from products.models import Import, Product, Text
 from tests.products.helpers import attempt, json_lines, load, outcomes, table
 
@@ -93,6 +96,7 @@ SAME = {
     "gzip": gzip.compress(CLEAN.encode()),
     "zip of two": zipped(a=table(HEADER, ROWS[0]), b=table(HEADER, ROWS[1])),
     "xlsx": workbook(),
+    "gzipped xlsx": gzip.compress(workbook()),
     "json lines": json_lines(*RECORDS),
     "json list": json.dumps(RECORDS, indent=2),
     "json envelope": json.dumps({"status": "ok", "data": {"reviews": RECORDS}}, indent=1),
@@ -208,7 +212,7 @@ def test_a_long_cell_and_odd_characters_are_stored():
     assert [len(body) for *_, body in stored()] == [3, 8, 149_999]
 
 
-def test_an_upload_is_deleted_once_read(settings):
+def test_an_upload_is_deleted_once_it_is_imported(settings):
     load(CLEAN)
     assert not Import.objects.get().file
     assert list(settings.MEDIA_ROOT.glob("uploads/*")) == []
@@ -226,3 +230,28 @@ def test_a_spreadsheets_exponents_are_read_in_counts_and_refused_in_ids():
         1200,
         True,
     )
+
+
+def test_utf8_is_never_taken_for_a_code_page():
+    load(
+        table(["product", "price", "text"], *(["Pixel 8", "₹149", f"Worth ₹{n}"] for n in range(8)))
+    )
+    assert stored()[0][-1] == "Worth ₹0"
+
+
+def test_stray_quotes_in_a_tsv_swallow_no_rows():
+    load('product\ttext\nPixel 8\t"Good\nPixel 8\tFine\nPixel 8\tBig at 7"\n')
+    assert [body for *_, body in stored()] == ['"Good', "Fine", 'Big at 7"']
+
+
+def test_a_slipped_row_keeps_no_writers_name():
+    source = load("product,author,text\nPixel 8,someone,Good\nPixel 8,von,zebulon,Bad\n")
+    assert "zebulon" not in repr(source.rejects.get().cells)
+
+
+@given(st.lists(st.lists(st.integers(0, 5))))
+def test_a_tally_knows_how_often_each_key_came_before(batches):
+    tally, keys = Tally(), [key for batch in batches for key in batch]
+    assert [before for batch in batches for before in tally.add(batch)] == [
+        keys[:at].count(key) for at, key in enumerate(keys)
+    ]

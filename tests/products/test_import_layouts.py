@@ -95,6 +95,14 @@ def test_a_stray_quote_in_amazons_tsv_swallows_nothing():
     ]
 
 
+def test_amazons_tsv_keeps_its_quotes_and_may_be_saved_again_by_a_spreadsheet():
+    header = ["product_parent", "review_headline", "review_body", "star_rating"]
+    bodies = ['"Good"', 'A "good" one', "Two\nlines"]
+    load("\t".join(header) + '\n9\t\t"Good"\t5\n')
+    load(table(header, *(["9", "", body, "5"] for body in bodies), delimiter="\t"))
+    assert list(Text.objects.order_by("pk").values_list("body", flat=True)) == bodies
+
+
 def test_datafinitis_names_never_join_listings_and_its_id_is_no_reviews():
     rows = [
         ["p", "Echo (White),,,\nEcho", asin, "5", text]

@@ -117,6 +117,9 @@ class Command(SiteCommand):
                 else ""
             )
             raise CommandError(f"{path}: {job.error or 'The import was canceled.'}{hint}")
+        if dry_run:
+            read_as = (f"{header!r} as {field or 'nothing'}" for header, field in source.columns)
+            self.stderr.write(f"{path.name}: reads {', '.join(read_as)}.")
         self._tell_rejects(path, source)
         return source
 
