@@ -36,7 +36,11 @@ def forget(site: Site, source: int) -> bool:
         changed = [name for name in DETAILS if getattr(offer, name) != getattr(before[pk], name)]
         rows.append((*(getattr(offer if n in changed else listings[pk], n) for n in DETAILS), pk))
     bulk.update(Listing, DETAILS, rows)
-    renamed = {pk: o for pk, o in after.items() if o.shop_id and o.title != before[pk].title}
+    renamed = {
+        pk: o
+        for pk, o in after.items()
+        if o.shop_id and o.product_title.key != before[pk].product_title.key
+    }
     moved = _regroup({pk: renamed[pk] for pk in renamed.keys() - _edited(Listing, "product_id")})
     products = {listing.product_id for listing in listings.values()}
     _recategorize({(listings[pk].product_id, o.category) for pk, o in before.items() if o.category})

@@ -51,8 +51,10 @@ class Offer(NamedTuple):
         return titles.Title(name[:NAME_LENGTH], self.key)
 
     def then(self, later: "Offer") -> "Offer":
-        """What both say of one listing: its first title and category, and its latest link and price."""
-        return (self if self.title else later)._replace(
+        """What both say of one listing: its first sure title and category, and its latest link and price."""
+        return max(
+            self, later, key=lambda o: (bool(o.title), not o.stands_alone or not o.title)
+        )._replace(
             category=self.category or later.category,
             url=later.url or self.url,
             price=later.price or self.price,

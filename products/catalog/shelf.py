@@ -39,6 +39,12 @@ def _details(offer: Offer) -> tuple[str, ...]:
     return tuple(getattr(offer, name) for name in DETAILS)
 
 
+def _is_unnamed(listing: Listing) -> bool:
+    """Neither a sure title nor staff have named its product, which goes by the listing's id."""
+    name, shop_id = listing.product.name, listing.shop_id
+    return listing.product.key == listing.key and (name == shop_id or name.endswith(f"({shop_id})"))
+
+
 class Shelf:
     """Remembers what it found for as long as the catalog stays the same."""
 
@@ -119,11 +125,16 @@ class Shelf:
         stocked, rows, unnamed = {}, [], []
         for listing in listings:
             offer = offers[listing.key]
-            held = Offer(title=listing.title, url=listing.url, price=listing.price)
-            if is_updated := (details := _details(held.then(offer))) != _details(held):
-                rows.append((*details, listing.pk))
-            is_named = offer.title and not listing.title and not offer.stands_alone
-            if is_named and listing.product.name == listing.shop_id:
+            held = Offer(
+                title=listing.title,
+                url=listing.url,
+                price=listing.price,
+                stands_alone=_is_unnamed(listing),
+            )
+            now = held.then(offer)
+            if is_updated := _details(now) != _details(held):
+                rows.append((*_details(now), listing.pk))
+            if held.stands_alone and now.title and not now.stands_alone:
                 unnamed.append(listing)
             outcome = "updated" if is_updated else "unchanged"
             stocked[listing.key] = _Stocked(listing.pk, listing.product_id, outcome)

@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from opinions.languages.arabic import fold
-from opinions.names.tokens import BRANDS, MAKERS, VARIANTS
+from opinions.names.tokens import BRANDS, MAKERS, SPELLED, VARIANTS
 
 LONGEST_NAME = 70
 _WORDS = tomllib.loads(Path(__file__).with_name("titles.toml").read_text("utf-8"))
@@ -35,6 +35,16 @@ _SCREEN = re.compile(
 )
 _PART_NUMBER = re.compile(r"(?=.*\d)(?=.*[a-z])(?:(?=.*\d{3})[\w/-]{5,}|\w+[/-]\w+)", re.IGNORECASE)
 _NUMBERED_PHONE = re.compile(r"\bphone(?= \d(?![\d.]| ?(?:gb|in|\"|g\b)))", re.IGNORECASE)
+# "8/128" after a model's number is its memory and its capacity.
+_BOTH_MEMORIES = re.compile(
+    r"(\d.*? )\d\d? ?(?:gb)?[+/](32|64|128|256|512)(?: ?gb)?\b", re.IGNORECASE
+)
+_PRAISE = re.compile(
+    rf"^(?:(?:{_WORDS['praise']}) )+(?=(?:{'|'.join(BRANDS | MAKERS.keys())})\b)", re.IGNORECASE
+)
+_5G = re.compile(r"(?<![\w.])5g\b(?! ?(?:wi-?fi|capable|ready))", re.IGNORECASE)
+_ONLY_5G = re.compile(rf"(?:{_WORDS['only_5g']})\b")
+_NAMES = {word: name for name, words in _WORDS["spelled"].items() for word in fold(words).split()}
 _LEFT_UNSAID = frozenset({"moto", "galaxy", "phone", "inch"})
 _LARGEST_PHONE, _SMALLEST_LAPTOP = 6.99, 11
 
@@ -45,27 +55,34 @@ class Title:
     key: str
 
 
+def _in_latin(words: list[str]) -> list[str]:
+    """A name that begins with a known maker or line in Arabic letters."""
+    if _NAMES.keys().isdisjoint(words[:3]):
+        return words
+    return [_NAMES.get(word) or SPELLED.get(word, word) for word in words]
+
+
 def key_of(name: str) -> str:
     """The same for "Galaxy S24+" and "Samsung Galaxy S24 Plus"."""
     spelled = fold(unicodedata.normalize("NFKC", name).lower()).replace("+", " plus ")
     words = re.findall(
         r"\d+(?:\.\d+)?|[^\W\d_]+|#", re.sub(r"\d", lambda digit: str(int(digit[0])), spelled)
     )
+    words = _in_latin(words)
     makers = [MAKERS[word] for word in words[:1] if word in MAKERS and word not in BRANDS]
     said = [word for word in (*makers, *words) if word not in _LEFT_UNSAID] or words
-    once = [
-        word for index, word in enumerate(said) if not (word.isalpha() and word in said[:index])
-    ]
-    return " ".join(once)[:180] or name[:180]
+    once = [w for at, w in enumerate(said) if len(w) < 2 or not w.isalpha() or w not in said[:at]]
+    key = " ".join(once)[:180] or name[:180]
+    return re.sub(r" 5 g\b", "", key) if _ONLY_5G.match(key) else key
 
 
 @lru_cache(maxsize=20_000)
 def parse(title: str, brand: str = "") -> Title:
-    title = " ".join(title.split())
+    title = _BOTH_MEMORIES.sub(r"\1\2GB", " ".join(title.split()), count=1)
     name = (
         _device_name(title) if _is_device(title) else _plain_name(_CAPACITY.sub(",", title))
     ) or title
-    known = {*BRANDS, *MAKERS, *fold(brand.lower()).split()[:1]}
+    known = {*BRANDS, *MAKERS, *_NAMES, *fold(brand.lower()).split()[:1]}
     if (
         brand
         and known.isdisjoint(re.findall(r"[\w&']+", fold(name.lower())))
@@ -76,6 +93,10 @@ def parse(title: str, brand: str = "") -> Title:
     return Title(short, key_of(name))
 
 
+def is_accessory(name: str) -> bool:
+    return bool(_ACCESSORY.search(name))
+
+
 def _is_device(title: str) -> bool:
     """A case is not sold by capacity and carrier, but a phone that is may come with a case."""
     is_surely = _CAPACITY.search(title) and _CARRIER.search(title)
@@ -84,11 +105,11 @@ def _is_device(title: str) -> bool:
         if is_surely
         else re.split(r"\b(?:with |w/|includes?)", title, flags=re.IGNORECASE)[0]
     )
-    is_known_line = not MAKERS.keys().isdisjoint(title.lower().split()[:3])
+    is_known_line = not MAKERS.keys().isdisjoint(_in_latin(fold(title.lower()).split()[:3]))
     has_specification = _CARRIER.search(title) or (
         _CAPACITY.search(title) and (is_known_line or _PHONE.search(title))
     )
-    return bool(has_specification) and not _ACCESSORY.search(main)
+    return bool(has_specification) and not is_accessory(main)
 
 
 def _plain_name(title: str) -> str:
@@ -104,7 +125,7 @@ def _plain_name(title: str) -> str:
 
 
 def _device_name(title: str) -> str:
-    words, rest = _head(title)
+    words, rest = _head(_PRAISE.sub("", title))
     own = [
         word for word in words if word.lower() not in BRANDS and not _PART_NUMBER.fullmatch(word)
     ]
@@ -115,6 +136,8 @@ def _device_name(title: str) -> str:
     ):
         return ""
     name = " ".join(map(_tidy, words + _late_variants(words, rest)))
+    if _5G.search(title) and not _5G.search(name) and not _ONLY_5G.match(key_of(name)):
+        name += " 5G"
     name = re.sub(r"(?i)(?<=pixel) phone\b|(?<=\+) plus\b", "", name)
     details = ", ".join(detail for detail in _details(title) if key_of(detail) not in key_of(name))
     return f"{name} ({details})" if details else name
@@ -157,7 +180,7 @@ def _late_variants(words: list[str], rest: str) -> list[str]:
 
 
 def _details(title: str) -> list[str]:
-    details = [f"Gen {match[1]}" for match in _GENERATION.finditer(title)][:1]
+    details = [f"Gen {match[1] or match[2]}" for match in _GENERATION.finditer(title)][:1]
     details += [
         m[0]
         for m in _YEAR.finditer(title)

@@ -74,7 +74,7 @@ def corrections(
             columns[name] = ""
     used = {header for found in fields.values() for header in found}
     free = [header for header in headers if header not in used and not is_of_others(header)]
-    for name, is_plainly in {"text": _is_text, "stars": _is_rating, "date": _is_date}.items():
+    for name, is_plainly in {"text": _is_text, "date": _is_date}.items():
         if not columns.get(name, name in fields) and not (name == "text" and "html" in fields):
             found = {h: cells(h) for h in free if len(cells(h)) > 1 and is_plainly(h, cells(h))}
             if len({tuple(values.without_times(own)) for own in found.values()}) == 1:
@@ -95,13 +95,6 @@ def _is_text(header: str, cells: list[str]) -> bool:
         {"review", "text"}
     )
     return is_asked and len(cells) >= _LEAST_CELLS and median(len(c.split()) for c in cells) > 4
-
-
-def _is_rating(header: str, cells: list[str]) -> bool:
-    is_named = not kinds(header).isdisjoint({"rating", "stars"})
-    return is_named and all(
-        _can_read("stars", c) and values.rating(c)[0] in range(6) for c in cells
-    )
 
 
 def _is_date(header: str, cells: list[str]) -> bool:

@@ -34,9 +34,13 @@ from tests.products.helpers import (
                 "SAMSUNG Galaxy S24 Cell Phone, 256GB Onyx Black",
                 "Galaxy S24 (Renewed)",
                 "galaxy s24 - black",
+                "Samsung Galaxy S24 5G",
+                "Brand New Samsung Galaxy S24 8/256 5G PTA Approved",
+                "سامسونج جالكسي S24 ثنائي الشريحة، 256 جيجابايت، أسود",
             ],
         ),
         ("Samsung Galaxy S24+", ["Samsung Galaxy S24+ 512GB", "Galaxy S24 Plus"]),
+        ("Samsung Galaxy A15 5G", ["Samsung Galaxy A15, 128GB, 5G, Blue", "Galaxy A15 5G 64GB"]),
         (
             "Motorola Moto G7",
             ["Motorola Moto G7 XT1962-4 64GB Dual SIM", "Moto G7 – Unlocked – 64 GB"],
@@ -61,6 +65,12 @@ def test_different_products_are_never_joined():
             "Samsung Galaxy S24 Verizon Screen Protector",
         ),
         *(
+            "Samsung Galaxy A15 128GB LTE",
+            "Samsung Galaxy A15 128GB 5G",
+            "Moto G 5G 64GB",
+            "Moto G5 64GB",
+            "ThinkPad T14 Gen 3 512GB",
+            "ThinkPad T14 512GB, Gen 4",
             "Moto G (1st Generation) 8GB",
             "Moto G (2nd Generation) 8GB",
             "iPad Pro 11-inch 256GB",
@@ -92,11 +102,19 @@ def test_what_is_not_certain_is_only_suggested():
     load(
         "".join(
             reviews(name, "Good")
-            for name in ("Galaxy S24", "Galaxy S24 5G", "Galaxy S24 Ultra", "Case for Galaxy S24")
+            for name in (
+                *("Galaxy A15", "Galaxy A15 5G", "Galaxy A15 Ultra", "Case for Galaxy A15"),
+                *(
+                    "JBL Flip 6",
+                    "JBL Flip 6 Portable Speaker with 12 Hours of Play",
+                    "JBL Charge 6",
+                ),
+            )
         )
     )
-    assert [{product.name for product in pair} for pair in suggestions.suggestions()] == [
-        {"Galaxy S24", "Galaxy S24 5G"}
+    assert sorted(sorted(p.name for p in pair) for pair in suggestions.suggestions()) == [
+        ["Galaxy A15", "Galaxy A15 5G"],
+        ["JBL Flip 6", "JBL Flip 6 Portable Speaker with 12 Hours of Play"],
     ]
 
 

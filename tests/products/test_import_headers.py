@@ -35,7 +35,7 @@ def with_columns(**columns):
         "helpful": ["upVoteCount", "عدد الإعجابات"],
         None: [
             *("Seller Reply", "Seller Rating", "Reply Date", "Order Date", "Review Count", "No. of Ratings"),
-            *("Average Rating", "Phone Number", "رقم الجوال", "Not Helpful Votes", "Product Color"),
+            *("Average Rating", "Phone Number", "رقم الجوال", "Not Helpful Votes", "helpful_no", "Product Color"),
             *("product.from", "product.overall_rating", "Reviewer Email"),
         ],
     }.items(),
@@ -59,6 +59,11 @@ def test_a_products_mean_is_no_reviews_rating():
     load(with_columns(product=["Nord 3"] * 3, product_rating=["4.3"] * 3))
     load(with_columns(product=["Moto G7"] * 3, product_rating=["4", "2", "3"]))
     assert stored("stars") == [5, 1, 2, None, None, None, 4, 2, 3]
+
+
+def test_a_rating_of_something_else_is_not_the_reviews():
+    load(with_columns(**{"Packaging Rating": ["5", "1", "2"]}))
+    assert stored("stars") == [None] * 3
 
 
 def test_a_header_may_give_the_scale():

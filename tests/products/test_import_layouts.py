@@ -1,8 +1,9 @@
 import json
 from datetime import date
 
+from products.imports import history
 from products.models import Listing, Product, Text
-from tests.products.helpers import json_lines, load, outcomes, summary, table
+from tests.products.helpers import json_lines, load, outcomes, summary, table, work
 
 
 def only(*fields):
@@ -112,6 +113,11 @@ def test_datafinitis_names_never_join_listings_and_its_id_is_no_reviews():
         load(table(["id", "name", "asins", "reviews.rating", "reviews.text"], *rows))
     ) == {"new": 3}
     assert sorted(Product.objects.values_list("name", flat=True)) == ["Echo (B1)", "Echo (B2)"]
+    named = load(table(["asin", "title"], ["B1", "Kindle Oasis"], ["B2", "Kindle Oasis"]))
+    assert summary("Kindle Oasis").reviews == 3
+    history.undo(named)
+    work()
+    assert (summary("B1").name, summary("B1").reviews) == ("Echo (B1)", 2)
 
 
 def test_a_scraping_service():
