@@ -10,7 +10,7 @@ from products.catalog.grouping import UNCATEGORIZED
 from products.catalog.offers import DESCRIBED, DETAILS, Offer, Subject, digest
 from products.models import Description, Import, Listing, Product, Site, Thread, bulk
 
-_MOST_REMEMBERED = 50_000
+_MOST_REMEMBERED = 10_000
 
 
 @dataclass(frozen=True, slots=True)

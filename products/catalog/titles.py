@@ -76,7 +76,7 @@ def key_of(name: str) -> str:
     return re.sub(r" 5 g\b", "", key) if _ONLY_5G.match(key) else key
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=10_000)
 def parse(title: str, brand: str = "") -> Title:
     title = _BOTH_MEMORIES.sub(r"\1\2GB", " ".join(title.split()), count=1)
     name = (

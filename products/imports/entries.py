@@ -22,7 +22,7 @@ from products.models.catalog import NAME_LENGTH
 # Columns of equal length, under the names of `Text`'s fields.
 Columns = dict[str, list[Any]]
 _SUBJECT_FIELDS = (*PRODUCT_FIELDS, "products", "video")
-_REMEMBERED = 20_000
+_REMEMBERED = 10_000
 _NO_PARENT = {"", "root", "0"}
 _NO_SUBJECT = Subject((), "", False, "")
 _HASH = re.compile(r"[\da-f]{32}")

@@ -129,11 +129,10 @@ def write(site: Site, source: Import, batch: Sorted) -> list[int]:
     bulk.insert_columns(Text, {name: batch.new[name] for name in ("identity", *SUPPLIED)} | unread)
     _supply(source, new)
     _supply(source, Text.objects.filter(pk__among=batch.same))
-    json = Supply._meta.get_field("differences")
     bulk.insert(
         Supply,
         ("source_id", "text_id", "differences"),
-        [(source.pk, text["id"], bulk.prepared(json, found)) for text, found in batch.differing],
+        [(source.pk, text["id"], versions.as_json(found)) for text, found in batch.differing],
     )
     changed = versions.refold(site, [text for text, _ in batch.differing])
     return [*new.values_list("pk", flat=True), *changed]

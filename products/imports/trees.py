@@ -2,8 +2,10 @@
 
 import json
 import re
+from ast import literal_eval
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import compress, count, islice
 from typing import IO, Any
 
@@ -28,6 +30,7 @@ _STATUSES = {"0", "1", "200", "ok", "OK", "success", "SUCCESS"}
 _VAGUE = {"product.id", "product.code", "product.name", "product.title"}
 _REMARKS = ("#", "//", "```")
 _JSON_START = re.compile(r"(?:\s*(?:#|//|```).*\n)*\s*(?:\{|\[\s*[]{[])")
+_DECODER = json.JSONDecoder(strict=False)
 _TRIED_ITEMS = 50
 _TOO_DEEP = f"The JSON is nested more than {limits.NESTING} levels deep."
 
@@ -148,8 +151,23 @@ def _is_lines(stream: IO[str]) -> bool:
         line.strip() for line in iter(lambda: stream.readline(limits.RECORD_CHARACTERS // 8), "")
     )
     top = list(islice((line for line in lines if line and not line.startswith(_REMARKS)), 3))
-    is_whole = [line.startswith("{") and line.endswith("}") for line in top]
+    is_whole = list(map(_is_whole, top))
     return is_whole[0] or (len(top) > 1 and top[0].startswith('{"') and all(is_whole[1:]))
+
+
+def _is_whole(line: str) -> bool:
+    try:
+        return line.startswith("{") and _parsed(line) is not None
+    except json.JSONDecodeError:
+        return False
+
+
+def _parsed(line: str) -> Any:
+    """Amazon's product files of 2014 have Python's quotes."""
+    if line.startswith("{'"):
+        with suppress(SyntaxError, ValueError, MemoryError):
+            return literal_eval(line)
+    return _DECODER.decode(line)
 
 
 def read(open_text: Callable[[], IO[str]], recognize: Recognizer) -> Iterator[Record]:
@@ -171,7 +189,7 @@ def _lines(stream: IO[str], recognize: Recognizer) -> Iterator[Record]:
     for number, line in enumerate(lines_of(stream), 1):
         try:
             found = (
-                list(_records(json.loads(line, strict=False), {}, recognize))
+                list(_records(_parsed(line), {}, recognize))
                 if line.strip() and not line.startswith(_REMARKS)
                 else []
             )

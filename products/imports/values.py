@@ -38,6 +38,7 @@ _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _NUMERIC_DATE = re.compile(r"(\d{1,2})[-/. ](\d{1,2})[-/., ]+(\d{4}|\d\d)(?![\d/.-])")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?!\d)")
 _ISO_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[T ]")
+_TIME = re.compile(r"(?<![\d:+-])\d\d?:\d\d(?::\d\d(?:\.\d+)?)?")
 _RELATIVE = re.compile(r"\bago\b|yesterday|today|منذ|قبل|پہلے")
 _TRUTHS = {
     True: fold(
@@ -164,7 +165,10 @@ def without_times(cells: list[str]) -> list[str]:
     """Far fewer days differ than moments, so they need parsing less often."""
     if max(map(len, cells)) <= len("2000-01-01"):
         return cells
-    return [match[1] if (match := _ISO_MOMENT.match(cell)) else cell for cell in cells]
+    return [
+        match[1] if (match := _ISO_MOMENT.match(cell)) else _TIME.sub("12:00", cell)
+        for cell in cells
+    ]
 
 
 @lru_cache(maxsize=20_000)
@@ -186,17 +190,17 @@ def _date_parser() -> "DateDataParser":
     return DateDataParser(languages=["en", "ar", "ur", "de", "fr", "es"], settings=settings)
 
 
+@lru_cache(maxsize=20_000)
+def _worded_day(text: str, _today: date) -> date | None:
+    moment = _date_parser().get_date_data(text).date_obj if len(text) < 80 else None
+    return moment.date() if moment else None
+
+
 def day(cell: str, order: str) -> tuple[date, bool]:
     """The date, and whether it is an estimate such as "a year ago"."""
     text = _digits(cell).removesuffix(" (edited)").rpartition(" on ")[2]
     with suppress(ValueError, OverflowError, OSError):
-        found = _numeric_day(text, order)
-        if (
-            found is None
-            and len(text) < 80
-            and (parsed := _date_parser().get_date_data(text).date_obj)
-        ):
-            found = parsed.date()
+        found = _numeric_day(text, order) or _worded_day(text, datetime.now(UTC).date())
         if found and _EARLIEST <= found < _LATEST:
             return found, bool(_RELATIVE.search(text))
     raise ValueError(f"“{cell[:40]}” is not a date.")

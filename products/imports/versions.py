@@ -4,10 +4,13 @@ Each supply keeps only the values that differ from the text's, so any import can
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from datetime import date
 from functools import reduce
+from operator import itemgetter
 from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
 
 from products.counting import removal
 from products.models import Site, Stage, Supply, Text, bulk
@@ -32,6 +35,7 @@ SUPPLIED = (
         "url",
     ),
 )
+_ENCODER = DjangoJSONEncoder()
 _STORED = ("identity", "id", "stage", *SUPPLIED)
 
 
@@ -47,6 +51,10 @@ def merged(earlier: Values, later: Values) -> Values:
 
 def differences(given: Values, current: Values) -> Values | None:
     return {name: given[name] for name in SUPPLIED if given[name] != current[name]} or None
+
+
+def as_json(found: Values | None) -> str | None:
+    return _ENCODER.encode(found) if found else None
 
 
 def rows(**condition: Any) -> dict[str, Row]:
@@ -78,36 +86,37 @@ def refold(site: Site, texts: Collection[Values]) -> list[int]:
     for text, pk, found in theirs.values_list("text", "pk", "differences"):
         supplies[text].append((pk, found))
     changes, rewritten = [], []
-    field = Supply._meta.get_field("differences")
     for current in texts:
         given = {pk: _as_given(current, found) for pk, found in supplies[current["id"]]}
         result = reduce(merged, given.values())
         if differences(result, current):
             changes.append((current, result))
             rewritten += [
-                (bulk.prepared(field, differences(values, result)), pk)
-                for pk, values in given.items()
+                (as_json(differences(values, result)), pk) for pk, values in given.items()
             ]
     bulk.update(Supply, ["differences"], rewritten)
     _apply(site, changes)
     return [current["id"] for current, _ in changes]
 
 
-def _apply(site: Site, changes: Iterable[tuple[Values, Values]]) -> None:
-    rows, edited, ids = [], [], []
-    for old, new in changes:
-        is_edited = (old["title"], old["body"]) != (new["title"], new["body"])
-        edited += [old["id"]] * is_edited
-        ids.append(old["id"])
-        rows.append(
-            (
-                *(new[name] for name in SUPPLIED),
-                Stage.TO_ANALYZE if is_edited else min(old["stage"], Stage.TO_COUNT),
-                old["id"],
-            )
+def _apply(site: Site, changes: list[tuple[Values, Values]]) -> None:
+    def changing(*names: str) -> list[int]:
+        own = itemgetter(*names)
+        return [old["id"] for old, new in changes if own(old) != own(new)]
+
+    if not changes:
+        return
+    columns = [name for name in SUPPLIED if changing(name)]
+    edited, moved = set(changing("title", "body")), changing(*_ALWAYS_REPLACED, "parent")
+    rows = [
+        (
+            *(new[name] for name in columns),
+            Stage.TO_ANALYZE if old["id"] in edited else min(old["stage"], Stage.TO_COUNT),
+            old["id"],
         )
-    if rows:
-        removal.recount_neighbors(ids)
-        removal.unread(site, edited)
-        bulk.update(Text, (*SUPPLIED, "stage"), rows)
-        removal.recount_neighbors(ids)
+        for old, new in changes
+    ]
+    removal.recount_neighbors(moved)
+    removal.unread(site, edited)
+    bulk.update(Text, (*columns, "stage"), rows)
+    removal.recount_neighbors(moved)

@@ -93,8 +93,3 @@ def add(
     conflict = f"ON CONFLICT ({', '.join(_quoted(key))}) DO UPDATE SET {sums}"
     with connection.cursor() as cursor:
         cursor.executemany(f"{_insert_sql(model, [*key, *amounts])} {conflict}", rows)
-
-
-def prepared(field: Any, value: Any) -> Any:
-    """A value as the database wants it, for a field such as JSON whose form differs between them."""
-    return field.get_db_prep_save(value, connection)

@@ -89,6 +89,9 @@ SAME = {
     "out of ten": with_column(1, "10", "2"),
     "day first": with_column(2, "25/03/2026", "02/04/2026"),
     "month first": with_column(2, "3/25/26", "4/2/26"),
+    "dates in words, with times": with_column(
+        2, "Mar 25, 2026 11:59 PM", "Thu, 02 Apr 2026 00:05:06 +03:00"
+    ),
     "dates in words": with_column(
         2, "Reviewed in the United Kingdom on 25 March 2026", "٢ أبريل ٢٠٢٦"
     ),
@@ -100,6 +103,7 @@ SAME = {
     "json lines": json_lines(*RECORDS),
     "json list": json.dumps(RECORDS, indent=2),
     "json envelope": json.dumps({"status": "ok", "data": {"reviews": RECORDS}}, indent=1),
+    "json envelope, a review a line": '{"data": [' + "\n,".join(map(json.dumps, RECORDS)) + "]}",
     "under products": json.dumps(
         [
             {

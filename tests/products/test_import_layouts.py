@@ -43,6 +43,16 @@ def test_amazon_2018_and_its_product_file():
     assert (summary("Pixel 8").reviews, summary("0001").name) == (1, "Pixel 8")
 
 
+def test_amazons_product_file_of_2014_has_pythons_quotes():
+    load(table(["asin", "text"], ["0001", "Good"], ["0002", "Bad"]))
+    rows = [
+        {"asin": "0001", "title": "Baker's Scale", "categories": [["Home"]], "description": "Flat"},
+        {"asin": "0002", "title": "Kettle", "salesRank": {"Home": 12}, "price": 9.5},
+    ]
+    assert outcomes(load("\n".join(map(repr, rows)))) == {"updated": 2}
+    assert (summary("0001").name, summary("0002").name) == ("Baker's Scale", "Kettle")
+
+
 def test_a_product_file_may_come_first():
     load(table(["id", "title", "brand", "category"], ["007", "Cyclone 7", "Bruvo", "Vacuums"]))
     load(table(["product id", "text"], ["007", "Good"]))
