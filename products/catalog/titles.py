@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from opinions.languages.arabic import fold
-from opinions.names.tokens import BRANDS, MAKERS, SPELLED, VARIANTS
+from opinions.names.tokens import BRANDS, MAKERS, SERIES, SPELLED, VARIANTS
 
 LONGEST_NAME = 70
 _WORDS = tomllib.loads(Path(__file__).with_name("titles.toml").read_text("utf-8"))
@@ -27,7 +27,7 @@ def _any(*names: str) -> re.Pattern[str]:
 _PHONE = _any("carrier", "kind")
 _NOISE = _any("capacity", "condition", "carrier", "specification", "kind", "color")
 _CAPACITY, _CARRIER = _any("capacity"), _any("carrier")
-_VARIATION = _any("condition", "color")
+_VARIATION, _COLOR = _any("condition", "color"), _any("color")
 _ACCESSORY, _GENERATION, _YEAR, _CHIP = map(_any, ("accessory", "generation", "year", "chip"))
 _BREAK = re.compile(r"\s[-–—|]\s?|-\s|[,،|()\[\]]")
 _SCREEN = re.compile(
@@ -45,6 +45,14 @@ _PRAISE = re.compile(
 _5G = re.compile(r"(?<![\w.])5g\b(?! ?(?:wi-?fi|capable|ready))", re.IGNORECASE)
 _ONLY_5G = re.compile(rf"(?:{_WORDS['only_5g']})\b")
 _NAMES = {word: name for name, words in _WORDS["spelled"].items() for word in fold(words).split()}
+_MAKES = BRANDS | MAKERS.keys()
+_MODEL = re.compile(r"(?!5g$).*\d.*|[a-z]|[ivx]+", re.IGNORECASE)
+_LATE_MODEL = re.compile(r"(?:[a-z]+ )?[a-z]{1,2}\d{1,3}[a-z]?\+?|\d\d?[a-z]?\+?", re.IGNORECASE)
+_GLUED_VARIANT = re.compile(rf"(?<=\d)-(?=(?:{'|'.join(VARIANTS)})\b)", re.IGNORECASE)
+_EXTRAS = re.compile(r"\b(?:with |w/|includes?)", re.IGNORECASE)
+_STOP = re.compile("|".join(p.pattern for p in (_NOISE, _BREAK, _5G)), re.IGNORECASE)
+_FAR = re.compile(f"{_any('carrier', 'specification').pattern}|{_SCREEN.pattern}", re.IGNORECASE)
+_FAMILIES = SERIES | {"tab", "pad", "book", "watch", "5g"}
 _LEFT_UNSAID = frozenset({"moto", "galaxy", "phone", "inch"})
 _LARGEST_PHONE, _SMALLEST_LAPTOP = 6.99, 11
 
@@ -65,6 +73,7 @@ def _in_latin(words: list[str]) -> list[str]:
 def key_of(name: str) -> str:
     """The same for "Galaxy S24+" and "Samsung Galaxy S24 Plus"."""
     spelled = fold(unicodedata.normalize("NFKC", name).lower()).replace("+", " plus ")
+    spelled = spelled.replace("fan edition", "fe")
     words = re.findall(
         r"\d+(?:\.\d+)?|[^\W\d_]+|#", re.sub(r"\d", lambda digit: str(int(digit[0])), spelled)
     )
@@ -100,12 +109,10 @@ def is_accessory(name: str) -> bool:
 def _is_device(title: str) -> bool:
     """A case is not sold by capacity and carrier, but a phone that is may come with a case."""
     is_surely = _CAPACITY.search(title) and _CARRIER.search(title)
-    main = (
-        _NOISE.split(title)[0]
-        if is_surely
-        else re.split(r"\b(?:with |w/|includes?)", title, flags=re.IGNORECASE)[0]
+    main = (_NOISE if is_surely else _EXTRAS).split(title)[0]
+    is_known_line = not MAKERS.keys().isdisjoint(
+        _in_latin(re.split("[ ,]+", fold(title.lower()))[:3])
     )
-    is_known_line = not MAKERS.keys().isdisjoint(_in_latin(fold(title.lower()).split()[:3]))
     has_specification = _CARRIER.search(title) or (
         _CAPACITY.search(title) and (is_known_line or _PHONE.search(title))
     )
@@ -125,17 +132,17 @@ def _plain_name(title: str) -> str:
 
 
 def _device_name(title: str) -> str:
-    words, rest = _head(_PRAISE.sub("", title))
-    own = [
-        word for word in words if word.lower() not in BRANDS and not _PART_NUMBER.fullmatch(word)
-    ]
-    if own and (_PHONE.search(title) or any(map(str.isdigit, "".join(own)))):
-        words = [word for word in words if not _PART_NUMBER.fullmatch(word)]
+    words, rest = _head(_GLUED_VARIANT.sub(" ", _PRAISE.sub("", title)))
+    words += _late_words(words, rest)
+    plain = [word for word in words if not _PART_NUMBER.fullmatch(word)]
+    # Where nothing else tells the model, as in "Vivo Y100i Pro", the number does.
+    if _has_number(plain) or (_PHONE.search(title) and _has_model(plain)):
+        words = plain
     if all(word.lower() in BRANDS for word in words) or (
         len(words) == 1 and words[0].isalpha() and words[0].lower() not in MAKERS
     ):
         return ""
-    name = " ".join(map(_tidy, words + _late_variants(words, rest)))
+    name = " ".join(map(_tidy, words))
     if _5G.search(title) and not _5G.search(name) and not _ONLY_5G.match(key_of(name)):
         name += " 5G"
     name = re.sub(r"(?i)(?<=pixel) phone\b|(?<=\+) plus\b", "", name)
@@ -144,7 +151,7 @@ def _device_name(title: str) -> str:
 
 
 def _tidy(word: str) -> str:
-    is_name = word.lower() in BRANDS | MAKERS.keys() and len(word) > 3
+    is_name = word.lower() in _MAKES and len(word) > 3
     return (
         word.capitalize()
         if is_name and (word.isupper() or word.islower()) and word[0] not in "iI"
@@ -162,6 +169,8 @@ def _head(title: str) -> tuple[list[str], str]:
     words: list[str] = []
     start = 0
     for stop, end in (*stops, (len(marked), len(marked))):
+        if _is_in_name(marked, stop, end):
+            continue
         words += marked[start:stop].replace("\x00", "Phone").split()
         # A shop's or carrier's words may come first, and a dash may follow the brand.
         if any(word.lower() not in BRANDS for word in words):
@@ -172,11 +181,42 @@ def _head(title: str) -> tuple[list[str], str]:
     return words, ""
 
 
-def _late_variants(words: list[str], rest: str) -> list[str]:
-    """ "Galaxy S24, Ultra, 256GB" is the Ultra."""
-    said = {word.lower() for word in words}
-    parts = (_CAPACITY.sub("", part).strip() for part in _BREAK.split(rest))
-    return [part for part in parts if part.lower() in VARIANTS - said]
+def _is_in_name(title: str, start: int, end: int) -> bool:
+    """As the color in "Nubia Red Magic 8" is."""
+    before = title[:start].split()
+    return bool(
+        _COLOR.fullmatch(title, start, end)
+        and not _MAKES.isdisjoint(map(str.lower, before))
+        and not _has_number(before)
+        and _has_number(_STOP.split(title[end:])[0].split())
+    )
+
+
+def _has_number(words: list[str]) -> bool:
+    return any(_MODEL.fullmatch(word) and not word.isalpha() for word in words)
+
+
+def _has_model(words: list[str]) -> bool:
+    own = [word for word in words if word.lower() not in BRANDS | _FAMILIES]
+    return len(own) > 1 or any(map(_MODEL.fullmatch, own))
+
+
+def _late_words(words: list[str], rest: str) -> list[str]:
+    """Those of the name that stand apart from it, as in "Galaxy, S24, 256GB (Ultra)"."""
+    near = _FAR.split(rest)[0]
+    loose = [part.split() for part in _STOP.split(near) if part.strip()]
+    apart = [_5G.sub("", _CAPACITY.sub("", part)).split() for part in _BREAK.split(rest)]
+    name = list(words)
+    for part in loose + apart:
+        said = {word.lower() for word in name}
+        others = [word for word in part if word.lower() not in VARIANTS]
+        is_model = part in loose and (
+            (said <= _MAKES and part == loose[0] and part in apart[1:2])
+            or (not _has_number(name) and _LATE_MODEL.fullmatch(" ".join(others)))
+        )
+        if is_model or not others or [word.lower() for word in part[1:]] == ["edition"]:
+            name += [word for word in part if word.lower() not in said]
+    return name[len(words) :]
 
 
 def _details(title: str) -> list[str]:

@@ -52,6 +52,28 @@ def test_one_model_in_any_color_capacity_carrier_or_condition_is_one_product(nam
     assert len({titles.parse(spelling).key for spelling in spellings}) == 1
 
 
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("Samsung Galaxy, S24, 128GB, Unlocked", "Samsung Galaxy S24"),
+        ("Samsung Galaxy - Grand Prime - 8GB Unlocked", "Samsung Galaxy Grand Prime"),
+        ("Samsung Galaxy Smartphone S24 Ultra 256GB", "Samsung Galaxy S24 Ultra"),
+        ("Samsung Galaxy S24-FE 128GB Unlocked", "Samsung Galaxy S24 FE"),
+        ("Samsung Galaxy S24 (Ultra 5G) 256GB", "Samsung Galaxy S24 Ultra"),
+        ("Samsung Galaxy S24 (SM-S921B) Plus 256GB", "Samsung Galaxy S24 Plus"),
+        ("iPhone 13 (Pro Max) 128GB Unlocked", "iPhone 13 Pro Max"),
+        ("Pixel 3 64GB XL Unlocked", "Pixel 3 XL"),
+        ("Vivo Y200e Pro 5G 256GB Dual SIM", "Vivo Y200e Pro 5G"),
+        ("Sony Xperia C6603 16GB Unlocked", "Sony Xperia C6603"),
+        ("ZTE Nubia Red Magic 8 Pro 256GB Unlocked", "ZTE Nubia Red Magic 8 Pro"),
+        ('Amazon Fire 7 Tablet, Kids Edition, 7" Display, 16GB', "Amazon Fire 7 Kids Edition"),
+        ('Moto G7 Play 32GB 5.7" Max Vision LTE', "Moto G7 Play"),
+    ],
+)
+def test_what_tells_the_model_stays_wherever_it_stands(title, name):
+    assert titles.parse(title).name == name
+
+
 def test_different_products_are_never_joined():
     different = [
         *(
@@ -62,6 +84,7 @@ def test_different_products_are_never_joined():
         *(
             "Case for Samsung Galaxy S24, Black",
             "Samsung Galaxy S24 - Clear Case",
+            "Samsung Galaxy S24 - Tempered Glass for Verizon",
             "Samsung Galaxy S24 Verizon Screen Protector",
         ),
         *(
