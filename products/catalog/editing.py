@@ -10,7 +10,7 @@ from django.db.models import ProtectedError
 from django.utils import timezone
 
 from opinions.features import OVERALL
-from products.catalog import grouping, names
+from products.catalog import forgetting, grouping, keeping, names
 from products.errors import InputError
 from products.jobs import queue
 from products.models import (
@@ -146,6 +146,8 @@ def undo(change: CatalogChange) -> None:
         for later in live.filter(pk__gt=change.pk).order_by("-pk"):
             if touched & {(label, pk) for label, pk, _ in later.before}:
                 raise InputError(f"First undo the later change “{later}”.")
+        products = [pk for label, pk in touched if label == Product._meta.label]
+        heirs = {p.pk: p.current.pk for p in Product.objects.filter(pk__among=products)}
         try:
             for label, pk, values in reversed(change.before):
                 _restore(apps.get_model(label)._default_manager.filter(pk=pk).first(), values)
@@ -153,6 +155,11 @@ def undo(change: CatalogChange) -> None:
             raise InputError(
                 "That change cannot be undone, as later ones or later imports rest on it."
             ) from error
+        restored = [(pk, old) for label, pk, old in change.before if label == Product._meta.label]
+        for pk, old in restored:
+            if old and old.keys() == {"merged_into_id"} and pk in heirs:
+                _reclaim(pk, heirs[pk])
+        forgetting.drop_products([pk for pk, old in restored if old is None])
         names.note_change(site)
         queue.refresh(f"Undo: {change}")
 
@@ -162,8 +169,24 @@ def _restore(row: models.Model | None, values: dict[str, Any] | None) -> None:
         if "product_id" in values:
             values["product_id"] = _live_product(values["product_id"], row)
         _write(row, values)
-    elif row:
+    elif row and not isinstance(
+        row, Product
+    ):  # Others may have joined a product that a split made.
         row.delete()
+
+
+def _reclaim(product: int, heir: int) -> None:
+    """The listings that came under its names while it was merged."""
+    theirs = Listing.objects.filter(product=heir).exclude(
+        pk__among=keeping.edited(Listing, "product_id")
+    )
+    offers = forgetting.described(theirs.in_bulk())
+    found = zip(offers, grouping.known(list(offers.values())), strict=True)
+    own = [listing for listing, owner in found if owner == product]
+    grouping.move(dict.fromkeys(own, product))
+    Product.objects.filter(key__among=[offers[pk].key for pk in own], merged_into=heir).update(
+        merged_into=product
+    )
 
 
 def _live_product(pk: int, listing: models.Model) -> int:

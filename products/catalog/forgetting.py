@@ -6,10 +6,9 @@ from functools import cache
 
 from django.db.models import Exists, OuterRef
 
-from products.catalog import grouping, names
+from products.catalog import grouping, keeping, names
 from products.catalog.offers import DESCRIBED, DETAILS, Offer
 from products.models import (
-    CatalogChange,
     Category,
     Description,
     Listing,
@@ -29,9 +28,9 @@ def forget(site: Site, source: int) -> bool:
     if not ids:
         return False
     listings = Listing.objects.filter(pk__among=ids).in_bulk()
-    before = _described(listings)
+    before = described(listings)
     own.filter(listing__among=ids).delete()
-    after, rows = _described(listings), []
+    after, rows = described(listings), []
     for pk, offer in after.items():
         changed = [name for name in DETAILS if getattr(offer, name) != getattr(before[pk], name)]
         rows.append((*(getattr(offer if n in changed else listings[pk], n) for n in DETAILS), pk))
@@ -41,15 +40,16 @@ def forget(site: Site, source: int) -> bool:
         for pk, o in after.items()
         if o.shop_id and o.product_title.key != before[pk].product_title.key
     }
-    moved = _regroup({pk: renamed[pk] for pk in renamed.keys() - _edited(Listing, "product_id")})
+    free = renamed.keys() - keeping.edited(Listing, "product_id")
+    moved = _regroup({pk: renamed[pk] for pk in free})
     products = {listing.product_id for listing in listings.values()}
     _recategorize({(listings[pk].product_id, o.category) for pk, o in before.items() if o.category})
-    _drop_products(products if moved else ())
+    drop_products(products if moved else ())
     names.note_change(site)
     return True
 
 
-def _described(listings: Mapping[int, Listing]) -> dict[int, Offer]:
+def described(listings: Mapping[int, Listing]) -> dict[int, Offer]:
     """What all imports together say of each."""
     offers: dict[int, Offer] = {}
     rows = Description.objects.filter(listing__among=listings).order_by("source", "pk")
@@ -57,16 +57,6 @@ def _described(listings: Mapping[int, Listing]) -> dict[int, Offer]:
         offer = Offer(listings[pk].shop_id, *said)
         offers[pk] = offers[pk].then(offer) if pk in offers else offer
     return offers
-
-
-def _edited(model: type[Listing | Product], field: str) -> set[int]:
-    changes = CatalogChange.objects.filter(undone_at=None).values_list("before", flat=True)
-    return {
-        pk
-        for change in changes
-        for label, pk, values in change
-        if label == model._meta.label and field in (values or ())
-    }
 
 
 def _regroup(offers: dict[int, Offer]) -> bool:
@@ -80,7 +70,7 @@ def _regroup(offers: dict[int, Offer]) -> bool:
 
 def _recategorize(given: set[tuple[int, str]]) -> None:
     """A category that no import gives a product any longer yields to the first that one does."""
-    products = {product for product, _ in given} - _edited(Product, "category_id")
+    products = {product for product, _ in given} - keeping.edited(Product, "category_id")
     remaining = defaultdict(list)
     rows = Description.objects.filter(listing__product__among=products).order_by("source", "pk")
     for product, category in rows.values_list("listing__product", "category"):
@@ -101,20 +91,23 @@ def drop_unused(site: Site, listings: Collection[int], kept: Mapping[str, set[in
     """A product with no text left would still claim its name's mentions."""
     Thread.objects.filter(texts=None).exclude(pk__among=kept["thread_id"]).delete()
     unused = Listing.objects.filter(
-        pk__among=set(listings) - kept["listing_id"], texts=None, threads=None, descriptions=None
+        pk__among=set(listings) - kept["listing_id"] - keeping.listings(),
+        texts=None,
+        threads=None,
+        descriptions=None,
     )
     products = set(unused.values_list("product", flat=True))
     unused.only("pk").delete()
-    _drop_products(products)
-    Category.objects.filter(~Exists(Product.objects.filter(category=OuterRef("pk")))).delete()
+    drop_products(products)
+    empty = Category.objects.filter(~Exists(Product.objects.filter(category=OuterRef("pk"))))
+    empty.exclude(pk__among=keeping.categories()).delete()
     names.note_change(site)
 
 
-def _drop_products(candidates: Collection[int]) -> None:
+def drop_products(candidates: Collection[int]) -> None:
     """Those without a listing, and the products that were merged into them."""
-    gone = list(
-        Product.objects.filter(pk__among=candidates, listings=None).values_list("pk", flat=True)
-    )
+    unused = Product.objects.filter(pk__among=set(candidates) - keeping.products(), listings=None)
+    gone = list(unused.values_list("pk", flat=True))
     while gone:
         heirless = list(
             Product.objects.filter(merged_into__among=gone).values_list("pk", flat=True)

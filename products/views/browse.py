@@ -113,7 +113,10 @@ def pick(request: HttpRequest) -> HttpResponse:
 
 def sitemap(request: HttpRequest) -> HttpResponse:
     products = Product.objects.filter(_LISTED).order_by("-text_count")[:_MOST_IN_SITEMAP]
-    pages: list[Category | Product] = [*Category.objects.all(), *products]
+    pages: list[Category | Product] = [
+        *Category.objects.filter(products__text_count__gt=0).distinct(),
+        *products,
+    ]
     paths = ["/", *(page.get_absolute_url() for page in pages)]
     return render(
         request, "sitemap.xml", {"urls": map(request.build_absolute_uri, paths)}, "application/xml"

@@ -249,3 +249,53 @@ def test_an_erased_writer_stays_out_of_later_crawls_and_undos():
     assert (kept.body, summary("Pixel 8").reviews) == ("Good", 1)
     assert not any(model.objects.exclude(text=kept).exists() for model in (Vote, Opinion, Mention))
     assert_totals_are_true()
+
+
+def test_undoing_a_merge_returns_the_listings_that_came_after_it():
+    load(reviews("Pixel 8", "Good") + reviews("Pixel 8a", "Bad"))
+    editing.merge(names.find("Pixel 8a"), names.find("Pixel 8"))
+    load(reviews("Pixel 8a 128GB", "Poor") + reviews("Pixel 8 128GB", "Fine"))
+    undo_last()
+    assert [summary(name).reviews for name in ("pixel-8", "pixel-8a")] == [2, 2]
+    assert_totals_are_true()
+
+
+def test_undoing_a_split_keeps_what_came_under_the_new_name():
+    load(json_lines(*({"asin": asin, "product": "Pixel 8", "text": "Good"} for asin in "AB")))
+    editing.split(Listing.objects.get(key="id:B"), "Pixel 8 Demo")
+    load(json_lines({"video id": "v", "product": "Pixel 8 Demo", "text": "Bad"}))
+    undo_last()
+    assert (summary("pixel-8").reviews, summary("pixel-8-demo").comments) == (2, 1)
+
+
+def test_a_change_of_category_can_be_undone_after_an_import_was():
+    load(reviews("Pixel 8", "Good"), category="Toys")
+    editing.move(names.find("Pixel 8"), "Phones")
+    history.undo(load(reviews("Nord 3", "Good")))
+    work()
+    undo_last()
+    assert names.find("Pixel 8").category.name == "Toys"
+
+
+def test_staffs_changes_outlast_an_undo_and_hold_when_the_crawl_is_loaded_again():
+    titled = {"A": "Alpha One", "B": "Alfa 1", "C": "Beta 2", "D": "Beta 2", "E": "Gamma 3"}
+    crawl = json_lines(
+        *({"asin": a, "product": t, "text": "The battery is bad"} for a, t in titled.items())
+    )
+    first = load(crawl, category="Phones")
+    editing.merge(names.find("B"), names.find("A"))
+    editing.split(Listing.objects.get(key="id:D"), "Beta 2 Demo")
+    editing.rename(names.find("E"), "Gamma Three")
+    editing.add_alias(names.find("C"), "Fennec")
+    editing.edit_feature(Category.objects.get(), "battery", "", "", is_hidden=True)
+    work()
+    before = totals()
+    history.undo(first)
+    work()
+    assert not totals()
+    load(crawl, category="Phones")
+    assert (totals(), names.find("Fennec").name) == (before, "Beta 2")
+    assert "battery" not in summary("A").tallies
+    for _ in range(5):
+        undo_last()
+    assert [summary(asin).name for asin in titled] == list(titled.values())
