@@ -112,7 +112,7 @@ if _database["ENGINE"].endswith("sqlite3"):
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
         # A large cache keeps a write off the file, and readers unblocked, until it commits.
-        "init_command": f"PRAGMA journal_mode={_journal}; PRAGMA cache_size=-32000; PRAGMA secure_delete=FAST",
+        "init_command": f"PRAGMA journal_mode={_journal}; PRAGMA cache_size=-32000; PRAGMA secure_delete=ON",
     }
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

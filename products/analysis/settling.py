@@ -59,22 +59,31 @@ def run(lease: Lease) -> None:
         _publish(lease)
 
 
+_STOPPED = Q(standing=Import.Standing.ARRIVING) & ~Q(job__state__in=Job.ACTIVE)
+
+
 def _unsettled() -> QuerySet[Import]:
     """Imports and undos that stopped halfway."""
-    stopped = Q(standing=Import.Standing.ARRIVING) & ~Q(job__state__in=Job.ACTIVE)
-    return Import.objects.filter(stopped | Q(standing=Import.Standing.LEAVING))
+    return Import.objects.filter(_STOPPED | Q(standing=Import.Standing.LEAVING))
+
+
+def give_up_stopped() -> list[int]:
+    """Marks those imports as leaving. One that is resumed after this starts again from its first row."""
+    stopped = list(Import.objects.filter(_STOPPED))
+    for source in stopped:
+        Import.objects.filter(pk=source.pk).update(standing=Import.Standing.LEAVING)
+        source.forget_counts()
+        if source.job:
+            source.job.chunks.all().delete()
+            for step, payload in queue.import_steps(source.pk):
+                queue.add(source.job.pk, step, payload)
+    return [source.pk for source in stopped]
 
 
 def _take_back_first(lease: Lease) -> None:
-    """A stopped import that is resumed after this starts again from its first row."""
     with lease.committing():
+        give_up_stopped()
         for source in _unsettled():
-            if source.standing == Import.Standing.ARRIVING and source.job:
-                Import.objects.filter(pk=source.pk).update(standing=Import.Standing.LEAVING)
-                source.forget_counts()
-                source.job.chunks.all().delete()
-                for step, payload in queue.import_steps(source.pk):
-                    queue.add(source.job.pk, step, payload)
             queue.add(lease.job_id, queue.Step.UNDO, {"import": source.pk})
         lease.release(attempts=0)
 

@@ -52,7 +52,7 @@ class ImportIn(Schema):
     category: str = ""
     source: str = ""
     map: list[str] = Field([], description="Each as FIELD=COLUMN.")
-    date_order: Literal["", "DMY", "MDY"] = ""
+    date_order: Literal["", "DMY", "MDY", "YMD"] = ""
     scale: float | None = Field(None, ge=1)
     dry_run: bool = False
 

@@ -30,19 +30,19 @@ class Offer(NamedTuple):
 
     @property
     def key(self) -> str:
-        return (
-            f"id:{self.shop_id}"
-            if self.shop_id
-            else f"title:{digest(self.brand.lower(), self.title.lower())}"
-        )
+        if self.shop_id:
+            return f"id:{self.shop_id}"
+        return f"title:{digest(self.first_key or self.brand.lower(), self.title.lower())}"
 
     @property
     def scope(self) -> str:
         """What a text's identity rests on. It is the same for every spelling, and after a new name."""
-        return self.shop_id or self.first_key or titles.parse(self.title).key
+        return self.shop_id or self.first_key or titles.parse(self.title, self.brand).key
 
     @property
     def product_title(self) -> titles.Title:
+        if self.first_key:
+            return titles.Title(self.title, self.first_key)
         if self.title and not self.stands_alone:
             return titles.parse(self.title, self.brand)
         name = (

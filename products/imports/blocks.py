@@ -9,6 +9,7 @@ from typing import IO, Any
 from products.imports import values
 from products.imports.layouts import Layout, Shape
 from products.imports.records import Recognizer, Record
+from products.summaries.exports import unguarded
 
 BLOCK_ROWS = 1000
 _BLOCK_CHARACTERS = 1_000_000
@@ -87,9 +88,6 @@ def block_of(records: Sequence[Record], recognize: Recognizer) -> Block:
     else:
         columns = _mixed_columns(recognize, headers, rows)
     faulty = {at: fault for at, fault in enumerate(faults) if fault}
-    for at in faulty:
-        for field in _after_the_writer(recognize(headers[at]), headers[at]):
-            columns[field][at] = ""
     filled = {field: column for field, column in columns.items() if any(column)}
     return Block(recognize(headers[0]).layout, numbers, filled, faulty)
 
@@ -120,7 +118,7 @@ def _columns(
             if not all(column):
                 spares = _strings(field, given[name])
                 column = [cell or spare for cell, spare in zip(column, spares, strict=True)]
-        columns[field] = column
+        columns[field] = list(map(unguarded, column)) if shape.layout.is_guarded else column
     return columns
 
 
@@ -133,12 +131,6 @@ def _strings(field: str, cells: Sequence[Any]) -> list[str]:
 def _joined(field: str, items: list[Any]) -> str:
     parts = list(filter(None, values.strings(items)))
     return "\n".join(parts[-1:] if field == "category" else parts)
-
-
-def _after_the_writer(shape: Shape, headers: tuple[str, ...]) -> list[str]:
-    """Where a row's cells have slipped, the writer's name may stand in any of these fields."""
-    first = min(map(headers.index, shape.fields.get("writer", ())), default=len(headers))
-    return [f for f, names in shape.fields.items() if max(map(headers.index, names)) >= first]
 
 
 class Spool:

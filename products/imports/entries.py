@@ -8,9 +8,10 @@ from itertools import compress, repeat
 from typing import Any
 from urllib.parse import urlsplit
 
-from products.catalog import names, titles
+from products.catalog import names, shop_ids, titles
 from products.catalog.offers import Offer, Subject, digest
-from products.imports import identity, limits, values
+from products.counting import identity
+from products.imports import limits, values
 from products.imports.blocks import Block
 from products.imports.layouts import PRODUCT_FIELDS, Layout
 from products.imports.options import Options
@@ -42,7 +43,8 @@ def _link(cell: str) -> str | None:
 def _named(name: str, category: str) -> Offer:
     """--product may give a product's alias, slug or listing id."""
     product = names.exactly(name)
-    if not product or Product.objects.filter(key=titles.parse(name).key).exists():
+    key = titles.parse(name).key
+    if not product or any(p.current == product for p in Product.objects.filter(key=key)):
         return Offer(title=name, category=category)
     return Offer(title=product.name, category=category, first_key=product.key)
 
@@ -75,7 +77,8 @@ class Entries:
     def __init__(self, survey: Survey, options: Options, salt: str) -> None:
         self.survey, self.options, self.salt = survey, options, salt
         self.given = tuple(_named(name, options.category) for name in options.products)
-        self.occurrences = Tally()
+        self.occurrences, self._other_ids = Tally(), shop_ids.others(survey.sure_titles)
+        self._titles = {self._other_ids.get(pair, pair[0]): pair[1] for pair in survey.titles[::-1]}
         self._stars = lru_cache(_REMEMBERED)(self._read_stars)
         self._day = lru_cache(_REMEMBERED)(self._read_day)
         self._subject_readers: dict[tuple[Layout, tuple[str, ...]], Callable[..., Subject]] = {}
@@ -132,7 +135,8 @@ class Entries:
         if offers := tuple(Offer(title=name, category=category) for name in listed):
             return offers
         shop_id = values.identifier(cells.get("listing", ""))
-        title = self.survey.titles.get(shop_id) or cells.get("product", "")
+        shop_id = self._other_ids.get((shop_id, cells.get("product", "")), shop_id)
+        title = self._titles.get(shop_id) or cells.get("product", "")
         if len(shop_id) > NAME_LENGTH - 10 or len(title) > 1000:
             raise ValueError("The product's id or title is too long.")
         if not title and self.given and not (shop_id and len(self.given) == 1):
@@ -140,17 +144,15 @@ class Entries:
         if not title and not shop_id:
             raise ValueError("It names no product.")
         is_unreliable = layout.titles_are_unreliable
-        title = (
-            title.partition(",,,")[0]
-            if is_unreliable
-            else title or (self.given[0].title if self.given else "")
-        )
+        title = title.partition(",,,")[0] if is_unreliable else title
         details = (
             cells.get("brand", "")[:100],
             category,
             _link(cells.get("listing_url", "")) or "",
             cells.get("price", "")[:40],
         )
+        if not title and self.given:
+            return (Offer(shop_id, self.given[0].title, *details, False, self.given[0].first_key),)
         return (Offer(shop_id, values.prose(title), *details, is_unreliable and bool(shop_id)),)
 
     def _read_stars(self, cell: str, glued: str, best: str) -> float | None:
@@ -189,6 +191,7 @@ class Entries:
         parents = block["parent"]
         if block.layout.parent_is_in_id:
             parents = [p or own.rpartition(".")[0] for p, own in zip(parents, ids, strict=True)]
+            block.columns["parent"] = parents  # For the rejects file.
         kinds = _optional(block, "kind", lambda kind: kind.lower() in {"comment", "reply"})
         return {
             "parent": [

@@ -32,7 +32,7 @@ _READERS: dict[str, Callable[[str], object]] = {
 }
 
 
-def _can_read(field: str, cell: str) -> bool:
+def can_read(field: str, cell: str) -> bool:
     with suppress(ValueError):
         _READERS[field](cell)
         return True
@@ -54,7 +54,7 @@ def corrections(
     cells, columns = cache(partial(_cells, records)), {}
     for name in _READERS.keys() & fields.keys():
         first, named = fields[name][0], dict.fromkeys((*fields[name], *guesses.get(name, ())))
-        fitting = [h for h in named if any(_can_read(name, cell) for cell in cells(h))]
+        fitting = [h for h in named if any(can_read(name, cell) for cell in cells(h))]
         if name in {
             "stars",
             "date",
@@ -87,7 +87,7 @@ def _are_row_numbers(cells: list[str]) -> bool:
 
 
 def _are_truths(cells: list[str]) -> bool:
-    return all(_can_read("verified", cell) for cell in cells)
+    return all(can_read("verified", cell) for cell in cells)
 
 
 def _is_text(header: str, cells: list[str]) -> bool:
@@ -100,6 +100,6 @@ def _is_text(header: str, cells: list[str]) -> bool:
 def _is_date(header: str, cells: list[str]) -> bool:
     is_timed = header.lower().endswith("time")
     are_dated = all(_DATED.match(c) or (is_timed and len(c) >= 10 and c.isdigit()) for c in cells)
-    if not (are_dated and all(_can_read("date", cell) for cell in cells)):
+    if not (are_dated and all(can_read("date", cell) for cell in cells)):
         return False
     return len({values.any_day(cell) for cell in cells}) > 1

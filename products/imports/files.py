@@ -69,6 +69,10 @@ def damage_explained() -> Iterator[None]:
         yield
     except (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile) as error:
         raise InputError(f"The archive is cut short or damaged ({error}).") from error
+    except NotImplementedError as error:
+        raise InputError(
+            "The zip file is packed by a method that cannot be read. Unpack it first."
+        ) from error
     except UnicodeError as error:
         raise InputError(
             f"The file is cut short, or mixes encodings ({error}). Save it as UTF-8."

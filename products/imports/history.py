@@ -4,12 +4,13 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.core.files.storage import default_storage
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from products.catalog import forgetting
 from products.counting import removal
 from products.errors import InputError
-from products.imports import versions
+from products.imports import erasure, versions
 from products.jobs import queue
 from products.jobs.leases import Lease
 from products.models import Description, Import, Job, Site, Supply, writing
@@ -18,7 +19,7 @@ UPLOAD_LIFE = timedelta(days=1)
 _TEXTS_A_WRITE = 300
 
 
-def undo(source: Import) -> Job:
+def undo(source: Import, from_reports: bool = False) -> Job:
     with writing():
         if source.job:
             queue.cancel(source.job)
@@ -30,14 +31,24 @@ def undo(source: Import) -> Job:
         source.rejects.all().delete()
         job = queue.create(
             f"Undo {source.name}",
-            [(queue.Step.UNDO, {"import": source.pk}), (queue.Step.SETTLE, {})],
+            [
+                (queue.Step.UNDO, {"import": source.pk, "from_reports": from_reports}),
+                (queue.Step.SETTLE, {}),
+            ],
         )
     source.discard_file()
     return job
 
 
 def run(lease: Lease) -> None:
-    take_back(lease, lease.payload["import"])
+    source = lease.payload["import"]
+    if lease.payload.get("from_reports"):
+        others = Supply.objects.filter(text=OuterRef("text")).exclude(source=source)
+        own = Supply.objects.filter(~Exists(others), source=source)
+        with lease.committing():
+            for step, payload in erasure.scrubs(list(own.values_list("text__identity", flat=True))):
+                queue.add(lease.job_id, step, payload)
+    take_back(lease, source)
     lease.finish()
 
 

@@ -14,10 +14,14 @@ from products.imports.records import GROUP
 
 _PHONE_NUMBER = re.compile(r"[\d+()x* -]{7,}")
 _LEAST_ROWS_TO_JUDGE = 20
+# What a rejects file calls a product file's row.
+PRODUCT_KIND = "product"
 
 
 def is_product_file(fields: Fields, sample: Block, headers: tuple[str, ...]) -> bool:
     is_known = bool(sample.layout.when)
+    if sample.layout.is_guarded and set(sample["kind"]) == {PRODUCT_KIND}:
+        return True
     if fields.keys() & {"text", "html"} or (is_known and "writer" in fields):
         return False
     ids = [first or second for first, second in zip(sample["listing"], sample["id"], strict=True)]
@@ -33,10 +37,18 @@ def is_product_file(fields: Fields, sample: Block, headers: tuple[str, ...]) -> 
         return True
     if len(sample.faults) == len(sample):
         raise InputError(f"No row can be read. Row {sample.numbers[0]}: {sample.faults[0]}")
+    if len(fields) < 2 and _are_data(headers):
+        raise InputError("The file has no header. Add a first row that names its columns.")
     listed = ", ".join(header[:40] for header in headers[:40])
     raise QuestionError(
         f"No column is known to hold the review's text. Say which does (--map text=COLUMN). The columns are: {listed}."
     )
+
+
+def _are_data(headers: tuple[str, ...]) -> bool:
+    """As a rating or a date beside a review is."""
+    are_numbers = [not re.search(r"[^\W\d]{2}", header) for header in headers]
+    return any(are_numbers) and not all(are_numbers) and any(" " in header for header in headers)
 
 
 def as_product_file(fields: Fields) -> dict[str, str]:

@@ -28,6 +28,7 @@ class Layout:
     columns: dict[str, str] = field(default_factory=dict, compare=False)
     source: str = ""
     is_unquoted: bool = False
+    is_guarded: bool = False
     are_comments: bool = False
     dates_are_estimates: bool = False
     parent_is_in_id: bool = False

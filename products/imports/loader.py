@@ -1,17 +1,18 @@
 """Stores an import's surveyed documents, a batch to each write."""
 
-import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import compress
 
+from products.catalog import shop_ids
 from products.catalog.shelf import Shelf
-from products.imports import identity, rejects, store, versions
+from products.imports import rejects, review_ids, store
 from products.imports.blocks import Block
 from products.imports.entries import Columns, Entries, where
-from products.imports.options import Options, QuestionError
+from products.imports.options import Options
 from products.imports.survey import Survey
 from products.jobs import queue
 from products.jobs.leases import Lease
@@ -22,8 +23,6 @@ MOST_ROWS = 10_000
 _MOST_CHARACTERS = 5_000_000
 # A write keeps other writers waiting, and pages too while it commits.
 _WRITE_SECONDS = 0.2
-_CHECKED_IDS = 200
-_ROW_NUMBER = re.compile(r"\D*\d+")
 
 
 class Loader:
@@ -46,8 +45,7 @@ class Loader:
             done = max(0, done - found.rows)
 
     def _begin(self, surveys: list[Survey]) -> None:
-        for found in surveys:
-            self._check_ids(found)
+        review_ids.check(surveys, self.options, self.salt)
         with self.lease.committing():
             Import.objects.filter(pk=self.source.pk).update(
                 total=sum(found.rows for found in surveys),
@@ -59,27 +57,6 @@ class Loader:
                 ColumnMapping.objects.update_or_create(
                     headers=found.key, defaults={"columns": found.answers}
                 )
-
-    def _check_ids(self, found: Survey) -> None:
-        """Row numbers under "id" would make this week's reviews overwrite last week's."""
-        block = next(iter(found.blocks)).part(0, _CHECKED_IDS)
-        if "id" in found.answers or found.is_product_file or "id" not in block:
-            return
-        block.faults.update(
-            (at, "") for at, own in enumerate(block["id"]) if not _ROW_NUMBER.fullmatch(own)
-        )
-        entries = Entries(found, self.options, self.salt)(block)
-        words = dict(zip(entries["identity"], entries["words"], strict=True))
-        stored = versions.stored(identity__among=words.keys())
-        unlike = sum(
-            not _overlap(identity.words_of(text["body"]), words[text["identity"]])
-            for text in stored
-        )
-        if unlike >= max(3, 0.7 * len(stored)):
-            raise QuestionError(
-                "The ids in this file are those of stored reviews with quite other texts. If they are row numbers, "
-                "answer with --map id= (nothing after the sign). If the reviews were rewritten, answer with --map id=COLUMN."
-            )
 
     def _after(self, done: int, entries: Entries) -> Iterator[Block]:
         """A resumed import goes through the rows that are done, to count repeats as it did before."""
@@ -140,7 +117,8 @@ class Loader:
     def _store_products(self, entries: Entries, blocks: list[Block]) -> None:
         offers, refused = [], []
         for block in blocks:
-            block.read(_check_product, block["listing"], block["product"])
+            check = partial(_check_product, shop_ids.stored_titles(block["listing"]))
+            block.read(check, block["listing"], block["product"])
             subjects = enumerate(entries.subjects(block))
             offers += [subject.offers[0] for at, subject in subjects if at not in block.faults]
             refused += rejects.of(block, entries)
@@ -150,11 +128,8 @@ class Loader:
             self.counts.update(self.shelf.stock(firsts), duplicate=len(offers) - len(firsts))
 
 
-def _check_product(shop_id: str, title: str) -> None:
+def _check_product(stored: dict[str, str], shop_id: str, title: str) -> None:
     if not (shop_id and title):
         raise ValueError("A product needs an id and a title.")
-
-
-def _overlap(first: bytes, second: bytes) -> bool:
-    old, new = set(first.split()), set(second.split())
-    return len(old & new) > 0.4 * min(len(old), len(new))
+    if shop_ids.are_unlike(title, stored.get(shop_id, title)):
+        raise ValueError(f"The id {shop_id} is already that of “{stored[shop_id][:80]}”.")

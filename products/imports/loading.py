@@ -10,6 +10,7 @@ from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
 
+from products.analysis import settling
 from products.errors import InputError
 from products.imports import files, history
 from products.imports.loader import Loader
@@ -47,7 +48,10 @@ def run(lease: Lease) -> None:
         raise InputError(
             "The uploaded file is no longer kept. Load it again: nothing will count twice."
         )
-    history.take_back(lease, source.pk)
+    with lease.committing():
+        stopped = settling.give_up_stopped()
+    for pk in (*stopped, source.pk):  # Or their rows would pass for ones that were stored before.
+        history.take_back(lease, pk)
     options = Options(**source.options)
     gc.freeze()  # Or the rows' many tuples have every loaded library searched for garbage.
     try:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from django.db.models import Max, QuerySet, Value
 
 from products.catalog.shelf import Shelf
+from products.counting import identity
 from products.counting.subjects import Subjects
-from products.imports import identity, versions
+from products.imports import versions
 from products.imports.entries import Columns, where
 from products.imports.tally import Tally
 from products.imports.versions import SUPPLIED, Values
@@ -33,7 +34,7 @@ def are_erased(entries: Columns) -> list[bool]:
     markers = (
         entries["identity"],
         entries["writer"],
-        list(map(identity.erasure_marker, entries["words"])),
+        list(map(identity.erasure_marker, entries["words"], entries["writer"])),
     )
     found = Erasure.objects.filter(marker__among=set().union(*markers) - {None})
     erased = set(found.values_list("marker", flat=True))

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import IO
 
 from products.catalog.offers import digest
 from products.errors import InputError
-from products.imports import crawl, evidence, inference, values
+from products.imports import crawl, evidence, inference, spellings, values
 from products.imports.blocks import Block, Spool, block_of, blocks_of
 from products.imports.files import Document
 from products.imports.headers import plain, scale
@@ -22,12 +21,14 @@ _SAMPLED_ROWS = 2000
 _MOST_RATINGS = 1000
 _MOST_SHOWN = 80
 _ONLY_INFERRED = {"name", "group", "product_stars"}
-_SCALES = (10, 100)
 
 
 @dataclass(frozen=True)
 class Survey:
-    """`answers` are the admin's `columns`, remembered under `key`. `titles` holds each id's commonest."""
+    """`answers` are the admin's `columns`, remembered under `key`.
+
+    `titles` are the pairs of a listing's id and its title, the commonest first.
+    """
 
     document: Document
     key: str
@@ -38,7 +39,11 @@ class Survey:
     is_product_file: bool
     date_order: str
     scale: float
-    titles: dict[str, str]
+    titles: list[tuple[str, str]]
+
+    @property
+    def sure_titles(self) -> list[tuple[str, str]]:
+        return [] if next(iter(self.blocks)).layout.titles_are_unreliable else self.titles
 
 
 class _Opened:
@@ -105,9 +110,9 @@ def survey(document: Document, options: Options, spool_file: IO[bytes]) -> Surve
             + f" If its sheets or lists are named for products, that column is “{GROUP}”."
             * (GROUP in headers)
         )
-    order = options.date_order or _date_order(seen.dates, fields.get("date", ("date",))[0])
+    order = options.date_order or spellings.date_order(seen.dates, fields.get("date", ("date",))[0])
     rated = fields.get("stars", ("rating",))[0]
-    best = options.scale or scale(rated) or _scale(seen.ratings, rated)
+    best = options.scale or scale(rated) or spellings.scale(seen.ratings, rated)
     titles = seen.commonest_titles()
     used = {
         header: name
@@ -137,8 +142,8 @@ class _Seen:
         if with_titles and "listing" in block and "product" in block:
             self.titles.update(filter(all, zip(block["listing"], block["product"], strict=True)))
 
-    def commonest_titles(self) -> dict[str, str]:
-        return dict(sorted(sorted(self.titles, reverse=True), key=self.titles.__getitem__))
+    def commonest_titles(self) -> list[tuple[str, str]]:
+        return sorted(sorted(self.titles), key=lambda pair: -self.titles[pair])
 
 
 def _check_answers(columns: dict[str, str], headers: tuple[str, ...]) -> None:
@@ -149,38 +154,3 @@ def _check_answers(columns: dict[str, str], headers: tuple[str, ...]) -> None:
             raise QuestionError(
                 f"The file has no column “{header}”. Its columns are: {', '.join(headers[:40])}."
             )
-
-
-def _date_order(dates: set[tuple[int, int, int]], header: str) -> str:
-    day_first = sum(first > 12 >= second for first, second, _ in dates)
-    month_first = sum(second > 12 >= first for first, second, _ in dates)
-    doubtful = [date for date in sorted(dates) if date[0] != date[1] and max(date[:2]) <= 12]
-    # A stray date of the other order is a bad row. Many of them are a mixed column.
-    if (not doubtful and not (day_first and month_first)) or max(day_first, month_first) > 10 * min(
-        day_first, month_first
-    ):
-        return values.MONTH_FIRST if month_first > day_first else values.DAY_FIRST
-    example = "/".join(map(str, (doubtful or sorted(dates))[0]))
-    raise QuestionError(
-        f"In the column “{header}”, does {example} put the day or the month first? Answer with --date-order DMY or MDY."
-    )
-
-
-def _scale(ratings: Counter[str], header: str) -> float:
-    plain_values: Counter[float] = Counter()
-    for cell, count in ratings.items():
-        with suppress(ValueError):
-            value, own_scale = values.rating(cell)
-            plain_values[value] += 0 if own_scale else count
-    high = {value: count for value, count in plain_values.items() if value > 5 and count}
-    share = sum(high.values()) / max(1, plain_values.total())
-    if share < 0.05 or (sum(high.values()) == 1 and plain_values.total() > 2):
-        return 5
-    best = next((best for best in _SCALES if best * 0.7 < max(high) <= best), None)
-    if best and share >= 0.4:
-        return best
-    if sum(high.values()) == 2 and share < 0.4:
-        return 5
-    raise QuestionError(
-        f"The ratings in the column “{header}” go up to {max(high):g}. What is the best possible? Answer with --scale."
-    )

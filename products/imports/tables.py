@@ -8,7 +8,8 @@ from itertools import chain, count, islice
 from typing import IO, Any
 
 from products.errors import InputError
-from products.imports import limits
+from products.imports import limits, slips
+from products.imports.layouts import Shape
 from products.imports.records import GROUP, Recognizer, Record
 from products.imports.workbooks import Rows
 
@@ -30,10 +31,6 @@ def _as_header(row: Sequence[Any], recognize: Recognizer) -> tuple[bool, int, in
     filled = sum(1 for cell in row if str(cell).strip())
     known = len(recognize(_headers(row)).fields) if all(len(str(cell)) < 100 for cell in row) else 0
     return known > 1, known if known > 1 else 0, filled
-
-
-def _fitted(row: list[Any], width: int) -> list[Any]:
-    return row[:width] + [""] * (width - len(row))
 
 
 def _is_blank(row: Sequence[Any]) -> bool:
@@ -67,7 +64,7 @@ def _sheet(rows: Rows, recognize: Recognizer) -> Iterator[Record]:
     at = max(range(len(top)), key=lambda index: _as_header(top[index][1], recognize))
     headers = _headers(top[at][1])
     for number, row in chain(top[at + 1 :], rows):
-        if _is_data(cells := _fitted(row, len(headers)), headers):
+        if _is_data(cells := slips.fitted(row, len(headers)), headers):
             yield Record(number, headers, cells)
 
 
@@ -120,19 +117,15 @@ def delimited(stream: IO[str], recognize: Recognizer) -> Iterator[Record]:
         )
     headers = _headers(split(top[at], delimiter))
     return _rows(
-        _Lines(chain(top[at + 1 :], lines)),
-        headers,
-        delimiter,
-        recognize(headers).layout.is_unquoted,
-        at + 2,
+        _Lines(chain(top[at + 1 :], lines)), headers, delimiter, recognize(headers), at + 2
     )
 
 
 def _rows(
-    lines: _Lines, headers: tuple[str, ...], delimiter: str, is_unquoted: bool, first: int
+    lines: _Lines, headers: tuple[str, ...], delimiter: str, shape: Shape, first: int
 ) -> Iterator[Record]:
     new_reader = partial(csv.reader, lines, delimiter=delimiter, strict=True, skipinitialspace=True)
-    reader, width = new_reader(), len(headers)
+    reader, width, is_unquoted = new_reader(), len(headers), shape.layout.is_unquoted
     for number in count(first):
         lines.taken.clear()
         try:
@@ -154,9 +147,13 @@ def _rows(
                 fault = f"It has {len(row)} cells, but the header has {width}. Put quotes around text with “{delimiter}”."
             is_short = len(row) < width and not _is_blank(row) and bool(headers[-1])
             _check_whole(lines, number, is_short)
-            row = _fitted(row, width)
-        if fault or _is_data(row, headers):
-            yield Record(number, headers, row, fault)
+            if is_short and not fault and slips.is_misplaced(row, headers, shape):
+                fault = f"It has {len(row)} cells, but the header has {width}."
+            row = row if fault else slips.fitted(row, width)
+        if fault:
+            yield Record(number, headers, slips.salvaged(row, headers, shape, delimiter), fault)
+        elif _is_data(row, headers):
+            yield Record(number, headers, row)
 
 
 def _has_plain_quotes(taken: list[str], cells: int, width: int, is_unquoted: bool) -> bool:

@@ -18,7 +18,8 @@ from opinions.languages.arabic import fold
 if TYPE_CHECKING:
     from dateparser.date import DateDataParser
 
-DAY_FIRST, MONTH_FIRST = "DMY", "MDY"
+DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "DMY", "MDY", "YMD"
+ESTIMATE = "about "
 _NOTHING = frozenset(
     "".join(letters)
     for mark in ("na", "n/a", "#n/a", "nan", "null", "none", "nil", "-", "--", "—", "\\n")
@@ -36,10 +37,11 @@ _AUTOMATIC_TITLE = re.compile(r"(?:one|two|three|four|five|[1-5]) stars?\W*", re
 _EXPONENT = re.compile(r"\d(?:[.,]\d+)?e[+-]\d\d?")
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _NUMERIC_DATE = re.compile(r"(\d{1,2})[-/. ](\d{1,2})[-/., ]+(\d{4}|\d\d)(?![\d/.-])")
+_LATER_DATE = re.compile(r"(?<![\d:/.-])(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?![\d/-]|\.\d)")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?!\d)")
 _ISO_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[T ]")
 _TIME = re.compile(r"(?<![\d:+-])\d\d?:\d\d(?::\d\d(?:\.\d+)?)?")
-_RELATIVE = re.compile(r"\bago\b|yesterday|today|منذ|قبل|پہلے")
+_RELATIVE = re.compile(r"^about |\bago\b|yesterday|today|منذ|قبل|پہلے")
 _TRUTHS = {
     True: fold(
         "true t yes y 1 1.0 x verified verified-purchase wahr vrai ja oui نعم صحيح ہاں جی"
@@ -115,6 +117,7 @@ def title_and_stars(title: str) -> tuple[str, str]:
 def rating(cell: str) -> tuple[float, float | None]:
     """The value, and the scale if the cell says it."""
     text = _digits(cell).removeprefix("rated ").replace("\ufe0f", "")
+    text = re.sub(r"(?<=\d)(?: ?½| 1/2)", ".5", text)
     text = re.sub(rf"({_NUMBER}) میں سے ({_NUMBER})", r"\2/\1", text)
     if text and set(text) <= set("★⭐☆* "):
         return sum(map(text.count, "★⭐*")), 5
@@ -174,7 +177,8 @@ def without_times(cells: list[str]) -> list[str]:
 @lru_cache(maxsize=20_000)
 def date_parts(cell: str) -> tuple[int, int, int] | None:
     """The numbers of a date whose day and month could stand either way around."""
-    match = _NUMERIC_DATE.match(cell.translate(_DIGITS))
+    text = cell.translate(_DIGITS)
+    match = _NUMERIC_DATE.match(text) or _LATER_DATE.search(text)
     return (int(match[1]), int(match[2]), int(match[3])) if match else None
 
 
@@ -200,7 +204,8 @@ def day(cell: str, order: str) -> tuple[date, bool]:
     """The date, and whether it is an estimate such as "a year ago"."""
     text = _digits(cell).removesuffix(" (edited)").rpartition(" on ")[2]
     with suppress(ValueError, OverflowError, OSError):
-        found = _numeric_day(text, order) or _worded_day(text, datetime.now(UTC).date())
+        exact = text.removeprefix(ESTIMATE)
+        found = _numeric_day(exact, order) or _worded_day(exact, datetime.now(UTC).date())
         if found and _EARLIEST <= found < _LATEST:
             return found, bool(_RELATIVE.search(text))
     raise ValueError(f"“{cell[:40]}” is not a date.")
@@ -224,7 +229,7 @@ def _numeric_day(text: str, order: str) -> date | None:
             number /= 1000
         return datetime.fromtimestamp(number, UTC).date()
     if parts := date_parts(text):
-        first, second, year = parts
+        first, second, year = parts[::-1] if order == YEAR_FIRST and parts[2] < 100 else parts
         year += 0 if year > 99 else 2000 if year < 90 else 1900
-        return date(year, second, first) if order == DAY_FIRST else date(year, first, second)
+        return date(year, first, second) if order == MONTH_FIRST else date(year, second, first)
     return None

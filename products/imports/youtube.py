@@ -13,9 +13,9 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
+from products.counting.identity import writer_hash
 from products.errors import InputError
 from products.imports import history, loading
-from products.imports.identity import writer_hash
 from products.imports.options import Options
 from products.imports.youtube_api import GoneError, QuotaError, comment_page
 from products.jobs import queue
@@ -81,7 +81,10 @@ def refresh_stale() -> None:
 def run(lease: Lease) -> None:
     """Each page is kept as it comes, so a pause for quota loses nothing."""
     video = Video.objects.get(pk=lease.payload["video"])
-    state: dict[str, Any] = {"pages": 0, "token": "", "seen": []} | lease.payload
+    state: dict[str, Any] = {"video": video.pk, "pages": 0, "token": "", "seen": []}
+    pages = range(lease.payload.get("pages", 0))
+    if all(default_storage.exists(_page_name(lease, page)) for page in pages):
+        state |= lease.payload
     try:
         while state["token"] is not None:
             rows, token = comment_page(video.video_id, state["token"])
@@ -140,5 +143,5 @@ def _finish(lease: Lease, video: Video, pages: int, skipped: str = "") -> None:
 def _hold(video: Video, source: Import | None, note: str) -> None:
     """Undoing the last fetch drops just the comments that the new one no longer has."""
     if video.held and not video.held.undone_at:
-        history.undo(video.held)
+        history.undo(video.held, from_reports=True)
     Video.objects.filter(pk=video.pk).update(held=source, note=note, fetched_at=timezone.now())

@@ -102,7 +102,7 @@ def end(job_id: int, state: Job.State, error: str = "") -> None:
         state=state, error=error, finished_at=timezone.now()
     )
     if ended:
-        log.log(logging.ERROR if error else logging.INFO, "Job %s %s. %s", job_id, state, error)
+        log.info("Job %s %s.", job_id, state)  # Its error may quote a file, and stays on its page.
     if ended and state == Job.State.DONE:
         Chunk.objects.filter(job=job_id).delete()
 

@@ -17,6 +17,7 @@ MOST_ATTEMPTS = 5
 
 def run(lease: Lease, step: Callable[[Lease], None]) -> None:
     if lease.chunk.attempts >= MOST_ATTEMPTS:
+        log.error("Job %s failed, as one step keeps stopping its process.", lease.job_id)
         queue.end(
             lease.job_id,
             Job.State.FAILED,
@@ -36,6 +37,7 @@ def run(lease: Lease, step: Callable[[Lease], None]) -> None:
             log.warning("Job %s will try again. The database said: %s", lease.job_id, error)
             lease.release(timedelta(seconds=2))
         else:
+            log.error("Job %s failed. The database said: %s", lease.job_id, error)
             queue.end(lease.job_id, Job.State.FAILED, f"The database failed: {error}")
     except Exception as error:
         log.exception("Job %s failed.", lease.job_id)

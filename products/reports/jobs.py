@@ -74,12 +74,15 @@ def _freeze(report: Report, frozen: snapshot.Snapshot, opinions: Iterable[Opinio
     )
 
 
+def _marked(report: Report, markers: set[int | str]) -> set[int]:
+    """A text that was undone and loaded again has another id than the report knows."""
+    return {row[0] for row in _opinions(report) if not markers.isdisjoint((row[0], *row[9:]))}
+
+
 def run(lease: Lease) -> None:
-    report, erased = (
-        Report.objects.get(pk=lease.payload["report"]),
-        set(lease.payload.get("erased", ())),
-    )
-    if erased and not (report.snapshot and any(row[0] in erased for row in _opinions(report))):
+    report, markers = Report.objects.get(pk=lease.payload["report"]), lease.payload.get("erased")
+    erased = _marked(report, set(markers)) if markers and report.snapshot else set()
+    if markers and not erased:
         lease.finish()
         return
     if report.snapshot:

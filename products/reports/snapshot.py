@@ -14,6 +14,7 @@ from opinions.features import OVERALL
 from opinions.summary.ballots import REVIEW, Kind
 from opinions.summary.shares import Tally, difference_p
 from opinions.summary.verdicts import LEAST_VOTES, holm
+from products.counting import identity
 from products.models import Product, Site, Vote
 from products.models.texts import whole
 from products.reports.choices import Choices
@@ -77,7 +78,8 @@ class Snapshot:
 
 
 AS_JSON = TypeAdapter(Snapshot)
-# One row of the sheet of opinions: the text's id, then product, feature, value, words, date, stars, source, language.
+# One row of the sheet of opinions: the text's id, then product, feature, value, words, date, stars, source, language,
+# and last the markers that an erasure would know the text by.
 OpinionRow = list[Any]
 
 
@@ -196,6 +198,8 @@ def _opinions(site: Site, summary: Summary) -> Iterator[OpinionRow]:
         "text__stars",
         "source",
         "language",
+        "text__identity",
+        "text__writer",
     )
     for product in summary.products:
         for feature in (
@@ -210,7 +214,7 @@ def _opinions(site: Site, summary: Summary) -> Iterator[OpinionRow]:
                     rows = Vote.objects.filter(
                         pk__in=ids[first : first + _ROWS_A_READ]
                     ).values_list(*columns)
-                    for text, start, end, title, body, day, stars, source, language in rows:
+                    for text, start, end, title, body, day, stars, source, language, *keys in rows:
                         words = whole(title, body)[start:end]
                         yield [
                             text,
@@ -222,4 +226,6 @@ def _opinions(site: Site, summary: Summary) -> Iterator[OpinionRow]:
                             stars,
                             source,
                             language,
+                            *keys,
+                            identity.erasure_marker(identity.words_of(body), keys[1]),
                         ]

@@ -176,7 +176,7 @@ class _Book:
                 source,
                 languages[language],
             )
-            for _text, product, feature, value, words, day, stars, source, language in self.contents.opinions
+            for _text, product, feature, value, words, day, stars, source, language, *_markers in self.contents.opinions
         )
         first, number = next(rows, None), 1
         while first or number == 1:

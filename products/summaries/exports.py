@@ -12,7 +12,7 @@ from opinions.summary.shares import Tally
 from products.summaries import wording
 from products.summaries.shapes import ProductSummary, Summary
 
-_FORMULA = re.compile(r"[\s\ufeff]*[=+\-@＝＋－＠]|[\t\r]")
+_FORMULA = re.compile(r"'*(?:[\s\ufeff]*[=+\-@＝＋－＠]|[\t\r])")
 _GRADES = ("very-negative", "negative", "neutral", "positive", "very-positive")
 
 
@@ -110,3 +110,8 @@ def csv_lines(rows: Iterable[Sequence[Any]]) -> Iterator[str]:
             f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row
         )
         yield line.getvalue()
+
+
+def unguarded(cell: str) -> str:
+    """As it was before `csv_lines` wrote it."""
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell

@@ -9,7 +9,8 @@ from import_export import fields, instance_loaders, resources, widgets
 from products import tasks
 from products.catalog.offers import Offer, Subject
 from products.catalog.shelf import Shelf
-from products.imports import identity, loading
+from products.counting import identity
+from products.imports import loading
 from products.imports.options import Options
 from products.jobs import queue
 from products.models import Import, Text, writing

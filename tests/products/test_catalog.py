@@ -2,14 +2,13 @@ import pytest
 
 from products.catalog import editing, names, suggestions, titles
 from products.errors import InputError
-from products.imports import erasure, history
-from products.models import CatalogChange, Category, Listing, Mention, Opinion, Text, Vote
+from products.imports import history
+from products.models import CatalogChange, Category, Listing
 from tests.products.helpers import (
     LONG,
     assert_totals_are_true,
     json_lines,
     load,
-    outcomes,
     reviews,
     summary,
     totals,
@@ -225,30 +224,6 @@ def test_features_are_discovered_for_a_category(demo):
         summary("Bruvo C7").tallies["suction"].share > summary("Orlix S2").tallies["suction"].share
     )
     assert "suction" not in summary("Nuvora N5").tallies
-
-
-def test_an_erased_writer_stays_out_of_later_crawls_and_undos():
-    def by(writer, text):
-        return {"product": "Pixel 8", "author": writer, "text": text}
-
-    load(
-        json_lines(
-            by("one", "Its battery is worse than the S24"),
-            by("one", LONG),
-            by("two", LONG),
-            by("three", "Good"),
-        )
-    )
-    again = load(json_lines(by("one", LONG)))
-    erasure.erase_writer(Text.objects.first().writer)
-    history.undo(again)
-    assert outcomes(
-        load(json_lines(by("one", "Something new"), by("four", LONG), by("three", "Good")))
-    ) == {"rejected": 2, "unchanged": 1}
-    kept = Text.objects.get()
-    assert (kept.body, summary("Pixel 8").reviews) == ("Good", 1)
-    assert not any(model.objects.exclude(text=kept).exists() for model in (Vote, Opinion, Mention))
-    assert_totals_are_true()
 
 
 def test_undoing_a_merge_returns_the_listings_that_came_after_it():

@@ -63,6 +63,12 @@ def with_column(index, *cells):
     )
 
 
+def deflate64():
+    packed = bytearray(zipped(a=CLEAN))
+    packed[packed.index(b"PK\x01\x02") + 10] = 9
+    return bytes(packed)
+
+
 def without_product(record):
     return {key: value for key, value in record.items() if key != "product"}
 
@@ -95,6 +101,8 @@ SAME = {
     "dates in words": with_column(
         2, "Reviewed in the United Kingdom on 25 March 2026", "٢ أبريل ٢٠٢٦"
     ),
+    "month first, after other words": with_column(2, "Wed 03/25/2026", "10:30 04/02/2026"),
+    "day first, after other words": with_column(2, "Posted on 25.03.2026", "Thu, 2/4/26"),
     "epochs": with_column(2, "1774400000", "1775100000000"),
     "gzip": gzip.compress(CLEAN.encode()),
     "zip of two": zipped(a=table(HEADER, ROWS[0]), b=table(HEADER, ROWS[1])),
@@ -139,9 +147,13 @@ REFUSED = {
     "times its size": gzip.compress(CLEAN.encode() + b"\n" * 90_000_000),
     "UTF-8 with damaged characters": CLEAN.encode().replace("ش".encode(), b"\xd8", 1),
     "HTML or XML": "<html><body>Sign in</body></html>",
-    "“date”, does 2/4/2026 put the day or the month first": with_column(
+    "“date”, does 02/04/2026 put the day or the month first": with_column(
         2, "03/04/2026", "02/04/2026"
     ),
+    "does 03/04/2026 put the day or the month first": with_column(2, "Wed 03/04/2026", ""),
+    "put the year, the day or the month first": with_column(2, "26-03-25", "26-04-02"),
+    "“rating” go up to 1.": with_column(1, "1.0", "0.2"),
+    "packed by a method": deflate64(),
     "“rating” go up to 17": with_column(1, "17", "12"),
     "hold the review's text": table(["product", "blurb"], ["Pixel 8", "Fine"]),
     "The columns are: product, title, author, blurb": table(
@@ -199,6 +211,19 @@ def test_an_answer_settles_the_date_order():
     assert Text.objects.first().date == date(2026, 3, 4)
 
 
+def test_answers_settle_a_year_that_comes_first_and_a_scale_of_one():
+    load(table(HEADER, ["Pixel 8", "0.8", "26-03-25", "Good"]), date_order="YMD", scale=1)
+    assert stored() == [("Pixel 8", 4, date(2026, 3, 25), "Good")]
+
+
+@pytest.mark.parametrize(
+    ("cells", "stars"), [(["8/10", "9/10", "4"], [4, 4.5, 2]), (["4½", "3 1/2"], [4.5, 3.5])]
+)
+def test_a_rating_is_read_with_the_rest_of_its_column(cells, stars):
+    load(table(HEADER, *(["Pixel 8", cell, "", "Good"] for cell in cells)))
+    assert [row[1] for row in stored()] == stars
+
+
 def test_a_mapping_is_remembered_for_the_same_headers():
     load(
         table(["thing", "blurb"], ["Pixel 8", "Fine"]),
@@ -246,11 +271,6 @@ def test_utf8_is_never_taken_for_a_code_page():
 def test_stray_quotes_in_a_tsv_swallow_no_rows():
     load('product\ttext\nPixel 8\t"Good\nPixel 8\tFine\nPixel 8\tBig at 7"\n')
     assert [body for *_, body in stored()] == ['"Good', "Fine", 'Big at 7"']
-
-
-def test_a_slipped_row_keeps_no_writers_name():
-    source = load("product,author,text\nPixel 8,someone,Good\nPixel 8,von,zebulon,Bad\n")
-    assert "zebulon" not in repr(source.rejects.get().cells)
 
 
 @given(st.lists(st.lists(st.integers(0, 5))))

@@ -144,7 +144,7 @@ def test_the_order_of_imports_does_not_matter(crawls):
     assert afresh(unedited) == afresh(unedited[::-1])
 
 
-ASINS = st.sampled_from(["B1", "B2"])
+ASINS = st.sampled_from(["B0AAAAAAA1", "B0AAAAAAA2"])
 BY_ID = st.lists(
     st.fixed_dictionaries({"asin": ASINS, "text": st.sampled_from(TEXTS[:4])}),
     min_size=1,
@@ -210,3 +210,9 @@ def test_a_canceled_undo_is_finished_before_anything_is_published():
     queue.cancel(history.undo(load(reviews("Pixel 8", "Good", "Fine"))))
     load(reviews("Pixel 8", "Poor"))
     assert summary("Pixel 8").reviews == 2
+
+
+def test_a_canceled_imports_rows_are_new_when_they_come_again():
+    crawl = reviews("Pixel 8", *["Good"] * 5)
+    canceled(crawl, 2)
+    assert outcomes(load(crawl, dry_run=True)) == outcomes(load(crawl)) == {"new": 5}

@@ -7,11 +7,14 @@ from threading import Thread
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from products.errors import InputError
 from products.imports import youtube
-from products.models import Chunk, Job, Site, Text, Video
+from products.models import Chunk, Job, Report, Site, Text, Video
+from products.reports import jobs
+from products.reports.choices import Choices
 from tests.products.helpers import work
 
 VIDEO, KEY = "abcdefghijk", "secret-key-123"
@@ -140,10 +143,25 @@ def test_a_refresh_drops_what_youtube_no_longer_has(api):
     assert (Text.objects.count(), Text.objects.filter(pk=kept).exists()) == (2, True)
 
 
-def test_what_cannot_be_refreshed_in_thirty_days_is_deleted(api):
+def test_what_cannot_be_refreshed_in_thirty_days_is_deleted_from_reports_too(api, marketer):
     fetch()
+    report = jobs.start(Choices(["Pixel 8"]), marketer)
+    work()
+    assert Report.objects.get().snapshot["quotes"]
     age(30)
-    assert Text.objects.count() == 0
+    assert (Text.objects.count(), Report.objects.get().snapshot["quotes"]) == (0, [])
+    assert not default_storage.open(jobs.file_name(report, "jsonl")).read()
+
+
+def test_a_fetch_whose_pages_were_cleared_away_starts_again(api):
+    api["quota"] = 3
+    fetch()
+    for name in default_storage.listdir("uploads")[1]:
+        default_storage.delete(f"uploads/{name}")
+    api["quota"] = 100
+    Chunk.objects.update(free_at=timezone.now())
+    work()
+    assert Text.objects.count() == 250
 
 
 def test_the_terms_come_before_the_first_fetch(api, staff):

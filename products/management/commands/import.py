@@ -43,7 +43,7 @@ class Command(SiteCommand):
         )
         parser.add_argument(
             "--date-order",
-            choices=(values.DAY_FIRST, values.MONTH_FIRST),
+            choices=(values.DAY_FIRST, values.MONTH_FIRST, values.YEAR_FIRST),
             type=str.upper,
             default="",
         )

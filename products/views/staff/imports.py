@@ -58,6 +58,7 @@ class AnswersForm(SubjectForm):
             ("", "From the column"),
             (values.DAY_FIRST, "Day first"),
             (values.MONTH_FIRST, "Month first"),
+            (values.YEAR_FIRST, "Year first"),
         ],
     )
     scale = forms.FloatField(

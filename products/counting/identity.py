@@ -12,6 +12,7 @@ _LONG_TEXT_WORDS = 15
 _NOBODY = re.compile(
     r"(?:amazon|kindle|a kindle|daraz|verified) (?:customer|user|buyer)|a google user|anonymous|customer|guest|cliente de amazon|عميل امازون|مجهول|\[deleted\]"
 )
+_COUNTED = re.compile(r"\d+|\D+\d{1,6}")
 _NOT_WORD = re.compile(r"[\W_]")
 _MARKS = re.compile("[\u0640\u064b-\u065f\u0670]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")
@@ -56,8 +57,9 @@ def copy_key(words: bytes, writer: str | None) -> int | None:
 
 
 def by_id(own_id: str, scope: str) -> str:
-    """A short or numeric id is taken to be unique only among its product's texts."""
-    return digest("id", "" if len(own_id) >= 10 and not own_id.isdigit() else scope, own_id)
+    """A short or counted id is taken to be unique only among its product's texts."""
+    is_local = len(own_id) < 10 or (own_id[-1].isdigit() and _COUNTED.fullmatch(own_id))
+    return digest("id", scope if is_local else "", own_id)
 
 
 def by_content(words: bytes, scope: str, writer: str | None, stars: float | None) -> str:
@@ -65,9 +67,11 @@ def by_content(words: bytes, scope: str, writer: str | None, stars: float | None
     return digest(*known, _parted(words))
 
 
-def erasure_marker(words: bytes) -> str | None:
-    """Keeps a long text out under any id, writer or product."""
-    return digest("words", _parted(words)) if is_long(words) else None
+def erasure_marker(words: bytes, writer: str | None) -> str | None:
+    """Keeps a text out under any id or product, and a long one under any writer too."""
+    if is_long(words):
+        return digest("words", _parted(words))
+    return digest("words", writer, _parted(words)) if writer else None
 
 
 def _parted(words: bytes) -> str:
