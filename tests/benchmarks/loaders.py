@@ -10,10 +10,10 @@ from products import tasks
 from products.catalog.offers import Offer, Subject
 from products.catalog.shelf import Shelf
 from products.counting import identity
-from products.imports import loading
+from products.imports import history, loading
 from products.imports.options import Options
 from products.jobs import queue
-from products.models import Import, Text, writing
+from products.models import Import, Job, Text, writing
 
 
 def time_it(load, path):
@@ -30,6 +30,14 @@ def tarjih(path):
     tasks.run_one()
     source.refresh_from_db()
     assert source.read == source.total > 0
+
+
+def undo(path):
+    """Of the latest import that is left."""
+    job = history.undo(Import.objects.filter(undone_at=None).latest("pk"))
+    Job.objects.exclude(pk=job.pk).update(state=Job.State.DONE)
+    tasks.run_one()
+    assert not job.chunks.filter(step=queue.Step.UNDO, is_done=False).exists()
 
 
 class TextResource(resources.ModelResource):

@@ -26,6 +26,8 @@ def storing(bench):
                 ("next week", bench.next_week(count)),
             ):
                 runs.setdefault(name, []).append(_store(site, "tarjih", path))
+            for name in ("next week", "again", "new"):
+                runs.setdefault(f"undo of {name}", []).append(_store(site, "undo", crawl))
             for peer in ("peer", "cached_peer"):
                 runs.setdefault(peer, []).append(_store(bench.site("peer"), peer, crawl))
         ours = median(run.seconds for run in runs["new"])

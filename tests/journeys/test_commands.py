@@ -93,6 +93,22 @@ def test_mistakes_get_one_clear_line(site):
         )
 
 
+def test_an_erased_text_is_in_no_file_of_the_data_folder(site, tmp_path):
+    words = "The battery is great, says the zebra. " * 300
+    (tmp_path / "one.jsonl").write_text(json.dumps({"product": "Nuvora N5", "text": words}))
+    site.run("import", tmp_path / "one.jsonl", SAMPLES / "phones.jsonl")
+
+    def holders():
+        files = (path for path in site.home.rglob("*") if path.is_file())
+        return [path.name for path in files if b"says the zebra" in path.read_bytes()]
+
+    assert holders()
+    site.python(
+        "from products.imports import erasure; from products.models import Text; erasure.erase_text(Text.objects.first())"
+    )
+    assert holders() == []
+
+
 def test_a_backup_made_while_serving_moves_a_site_to_postgresql_and_back(
     site, large_site, tmp_path
 ):
