@@ -37,7 +37,11 @@ class Offer(NamedTuple):
     @property
     def scope(self) -> str:
         """What a text's identity rests on. It is the same for every spelling, and after a new name."""
-        return self.shop_id or self.first_key or titles.parse(self.title, self.brand).key
+        if known := self.shop_id or self.first_key:
+            return known
+        # Many brands have "Wireless Earbuds", but a model's number is one maker's.
+        is_generic = not any(map(str.isdigit, self.title))
+        return titles.parse(self.title, self.brand.partition(" ")[0] if is_generic else "").key
 
     @property
     def product_title(self) -> titles.Title:

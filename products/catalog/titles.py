@@ -29,6 +29,7 @@ _NOISE = _any("capacity", "condition", "carrier", "specification", "kind", "colo
 _CAPACITY, _CARRIER = _any("capacity"), _any("carrier")
 _VARIATION, _COLOR = _any("condition", "color"), _any("color")
 _ACCESSORY, _GENERATION, _YEAR, _CHIP = map(_any, ("accessory", "generation", "year", "chip"))
+_EDITION = _any("edition")
 _BREAK = re.compile(r"\s[-–—|]\s?|-\s|[,،|()\[\]]")
 _SCREEN = re.compile(
     r"""(?<![\w.])(\d\d?(?:\.\d+)?)[ -]?(?:["”″]|in\b|inch|(?:hd )?display)""", re.IGNORECASE
@@ -46,8 +47,8 @@ _5G = re.compile(r"(?<![\w.])5g\b(?! ?(?:wi-?fi|capable|ready))", re.IGNORECASE)
 _ONLY_5G = re.compile(rf"(?:{_WORDS['only_5g']})\b")
 _NAMES = {word: name for name, words in _WORDS["spelled"].items() for word in fold(words).split()}
 _MAKES = BRANDS | MAKERS.keys()
-_MODEL = re.compile(r"(?!5g$).*\d.*|[a-z]|[ivx]+", re.IGNORECASE)
-_LATE_MODEL = re.compile(r"(?:[a-z]+ )?[a-z]{1,2}\d{1,3}[a-z]?\+?|\d\d?[a-z]?\+?", re.IGNORECASE)
+_MODEL = re.compile(r"(?!5g$).*\d.*|[a-z]|[ivx]+|x[rs]|se", re.IGNORECASE)
+_LATE_MODEL = re.compile(r"[a-z]{1,2}\d{1,3}[a-z]?\+?|\d\d?[a-z]?\+?", re.IGNORECASE)
 _GLUED_VARIANT = re.compile(rf"(?<=\d)-(?=(?:{'|'.join(VARIANTS)})\b)", re.IGNORECASE)
 _EXTRAS = re.compile(r"\b(?:with |w/|includes?)", re.IGNORECASE)
 _STOP = re.compile("|".join(p.pattern for p in (_NOISE, _BREAK, _5G)), re.IGNORECASE)
@@ -183,12 +184,14 @@ def _head(title: str) -> tuple[list[str], str]:
 
 def _is_in_name(title: str, start: int, end: int) -> bool:
     """As the color in "Nubia Red Magic 8" is."""
-    before = title[:start].split()
-    return bool(
-        _COLOR.fullmatch(title, start, end)
-        and not _MAKES.isdisjoint(map(str.lower, before))
-        and not _has_number(before)
-        and _has_number(_STOP.split(title[end:])[0].split())
+    if not _COLOR.fullmatch(title, start, end):
+        return False
+    before, after = title[:start].split(), _STOP.split(title[end:])[0].split()
+    return (
+        not _MAKES.isdisjoint(map(str.lower, before))
+        and not any(map(_MODEL.fullmatch, before))
+        and _has_number(after[1:2])
+        and after[0].isalpha()
     )
 
 
@@ -209,12 +212,12 @@ def _late_words(words: list[str], rest: str) -> list[str]:
     name = list(words)
     for part in loose + apart:
         said = {word.lower() for word in name}
-        others = [word for word in part if word.lower() not in VARIANTS]
+        others = [word for word in part if word.lower().rstrip("+") not in VARIANTS]
         is_model = part in loose and (
             (said <= _MAKES and part == loose[0] and part in apart[1:2])
-            or (not _has_number(name) and _LATE_MODEL.fullmatch(" ".join(others)))
+            or (not any(map(_MODEL.fullmatch, name)) and _LATE_MODEL.fullmatch(" ".join(others)))
         )
-        if is_model or not others or [word.lower() for word in part[1:]] == ["edition"]:
+        if is_model or not others or _EDITION.fullmatch(" ".join(part)):
             name += [word for word in part if word.lower() not in said]
     return name[len(words) :]
 

@@ -1,9 +1,10 @@
 """Makes texts of rows, each with the identity that keeps it from being counted twice."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from datetime import date
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import compress, repeat
 from typing import Any
 from urllib.parse import urlsplit
@@ -17,15 +18,16 @@ from products.imports.layouts import PRODUCT_FIELDS, Layout
 from products.imports.options import Options
 from products.imports.survey import Survey
 from products.imports.tally import Tally
-from products.models import Product
+from products.models import Product, Text
 from products.models.catalog import NAME_LENGTH
 
 # Columns of equal length, under the names of `Text`'s fields.
 Columns = dict[str, list[Any]]
 _SUBJECT_FIELDS = (*PRODUCT_FIELDS, "products", "video")
-_REMEMBERED = 10_000
+_REMEMBERED, _COMPARED_TEXTS = 10_000, 20
 _NO_PARENT = {"", "root", "0"}
 _NO_SUBJECT = Subject((), "", False, "")
+_BRAND_LINK = re.compile(r"^(?:Visit the|Brand:) (.+?)(?: Store)?$")
 _HASH = re.compile(r"[\da-f]{32}")
 
 
@@ -77,11 +79,26 @@ class Entries:
     def __init__(self, survey: Survey, options: Options, salt: str) -> None:
         self.survey, self.options, self.salt = survey, options, salt
         self.given = tuple(_named(name, options.category) for name in options.products)
-        self.occurrences, self._other_ids = Tally(), shop_ids.others(survey.sure_titles)
+        self.occurrences = Tally()
+        self._other_ids = shop_ids.others(survey.sure_titles, self._shares_reviews)
         self._titles = {self._other_ids.get(pair, pair[0]): pair[1] for pair in survey.titles[::-1]}
         self._stars = lru_cache(_REMEMBERED)(self._read_stars)
         self._day = lru_cache(_REMEMBERED)(self._read_day)
         self._subject_readers: dict[tuple[Layout, tuple[str, ...]], Callable[..., Subject]] = {}
+
+    @cached_property
+    def _first_texts(self) -> dict[tuple[str, ...], list[str]]:
+        texts: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        for block in self.survey.blocks:
+            for *pair, text in zip(block["listing"], block["product"], block["text"], strict=True):
+                if text.count(" ") > 2 and len(own := texts[tuple(pair)]) < _COMPARED_TEXTS:
+                    own.append(digest(values.prose(text)))
+        return texts
+
+    def _shares_reviews(self, shop_id: str, title: str, stored_id: str) -> bool:
+        """A listing that has these rows' reviews is theirs, whatever it is called now."""
+        bodies = Text.objects.filter(listing__key=f"id:{stored_id}").values_list("body", flat=True)
+        return not set(self._first_texts[shop_id, title]).isdisjoint(map(digest, bodies.iterator()))
 
     def __call__(self, block: Block) -> Columns:
         """Of the rows that can be read. The others get their faults in the block."""
@@ -146,7 +163,7 @@ class Entries:
         is_unreliable = layout.titles_are_unreliable
         title = title.partition(",,,")[0] if is_unreliable else title
         details = (
-            cells.get("brand", "")[:100],
+            _BRAND_LINK.sub(r"\1", cells.get("brand", ""))[:100],
             category,
             _link(cells.get("listing_url", "")) or "",
             cells.get("price", "")[:40],

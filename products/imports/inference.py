@@ -41,7 +41,8 @@ def is_product_file(fields: Fields, sample: Block, headers: tuple[str, ...]) -> 
         raise InputError("The file has no header. Add a first row that names its columns.")
     listed = ", ".join(header[:40] for header in headers[:40])
     raise QuestionError(
-        f"No column is known to hold the review's text. Say which does (--map text=COLUMN). The columns are: {listed}."
+        f"No column is known to hold the review's text. Which does? The columns are: {listed}.",
+        "--map text=COLUMN",
     )
 
 
@@ -100,8 +101,8 @@ def _is_the_writers_own(header: str, sample: Block, options: Options) -> bool:
 def _check_names_products(fields: Fields, sample: Block) -> None:
     if not ("writer" in fields or _repeats(sample, "name") or all(map(_is_model, sample["name"]))):
         raise QuestionError(
-            f"Does the column “{fields['name'][0]}” hold the product or the writer? "
-            f"Answer with --map product={fields['name'][0]} or --map writer={fields['name'][0]}."
+            f"Does the column “{fields['name'][0]}” hold the product or the writer?",
+            f"--map product={fields['name'][0]} or --map writer={fields['name'][0]}",
         )
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import compress
@@ -117,10 +117,16 @@ class Loader:
     def _store_products(self, entries: Entries, blocks: list[Block]) -> None:
         offers, refused = [], []
         for block in blocks:
-            check = partial(_check_product, shop_ids.stored_titles(block["listing"]))
-            block.read(check, block["listing"], block["product"])
-            subjects = enumerate(entries.subjects(block))
-            offers += [subject.offers[0] for at, subject in subjects if at not in block.faults]
+            pairs = list(zip(block["listing"], block["product"], strict=True))
+            others = shop_ids.others(list(filter(all, pairs)))
+            own_id = partial(_own_id, others, shop_ids.stored_titles(set(others.values())))
+            ids = block.read(own_id, pairs)
+            rows = enumerate(zip(entries.subjects(block), ids, strict=True))
+            offers += [
+                subject.offers[0]._replace(shop_id=own)
+                for at, (subject, own) in rows
+                if at not in block.faults
+            ]
             refused += rejects.of(block, entries)
         repeats = self.sorter.seen.add([offer.shop_id for offer in offers])
         firsts = [offer for offer, before in zip(offers, repeats, strict=True) if not before]
@@ -128,8 +134,12 @@ class Loader:
             self.counts.update(self.shelf.stock(firsts), duplicate=len(offers) - len(firsts))
 
 
-def _check_product(stored: dict[str, str], shop_id: str, title: str) -> None:
-    if not (shop_id and title):
+def _own_id(
+    others: dict[tuple[str, str], str], stored: Container[str], pair: tuple[str, str]
+) -> str:
+    """Reviews that give only the id could never reach a second listing that a product file made."""
+    if not all(pair):
         raise ValueError("A product needs an id and a title.")
-    if shop_ids.are_unlike(title, stored.get(shop_id, title)):
-        raise ValueError(f"The id {shop_id} is already that of “{stored[shop_id][:80]}”.")
+    if pair in others and others[pair] not in stored:
+        raise ValueError(f"The id {pair[0]} is already another product's.")
+    return others.get(pair, pair[0])

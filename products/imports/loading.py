@@ -58,8 +58,8 @@ def run(lease: Lease) -> None:
         with source.file.open("rb") as file, TemporaryFile(dir=settings.HOME) as spool:
             surveys = [survey(document, options, spool) for document in files.documents(file.file)]
             Loader(lease, source, options).load(surveys)
-    except QuestionError:
-        Job.objects.filter(pk=lease.job_id).update(result={"is_question": True})
+    except QuestionError as error:
+        Job.objects.filter(pk=lease.job_id).update(result={"question": error.question})
         raise
     except InputError:
         source.discard_file()

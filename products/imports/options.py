@@ -49,4 +49,8 @@ class Options:
 
 
 class QuestionError(InputError):
-    """The file can be read once the admin has answered."""
+    """The file can be read once the admin has answered, on its page or with these flags."""
+
+    def __init__(self, question: str, flags: str) -> None:
+        super().__init__(f"{question} Answer with {flags}.")
+        self.question = question

@@ -15,9 +15,9 @@ from products.imports.survey import Survey
 
 _CHECKED_ROWS, _CHECKED_RUNS = 200, 5
 _QUESTION = (
-    "The ids in this file are also those of quite other reviews. If they are row numbers, answer with "
-    "--map id= (nothing after the sign), and undo and load again any import that had such ids. "
-    "If the reviews were rewritten, answer with --map id=COLUMN."
+    "The ids in this file are also those of quite other reviews. If they are row numbers, read no column as "
+    "the review's id, and undo and load again any import that had such ids. If the reviews were rewritten, "
+    "name the id's column."
 )
 _ROW_NUMBER = re.compile(r"\D*(\d+)")
 
@@ -39,7 +39,9 @@ def check(surveys: list[Survey], options: Options, salt: str) -> None:
         for block in islice(_beginnings(found), _CHECKED_RUNS):
             rows = _numbered(block, entries)
             if _disagree(rows, _stored(rows) | earlier, is_bare):
-                raise QuestionError(_QUESTION)
+                raise QuestionError(
+                    _QUESTION, "--map id= (nothing after the sign) or --map id=COLUMN"
+                )
             earlier |= {(row.id, row.scope): row for row in rows}
 
 
@@ -78,7 +80,11 @@ def _stored(rows: list[_Row]) -> dict[tuple[str, str], _Row]:
 def _disagree(rows: list[_Row], known: dict[tuple[str, str], _Row], is_bare: bool) -> bool:
     """An edit keeps a review's writer and, mostly, some of its words. `is_bare` is for a header "id"."""
     pairs = [(row, known[row.id, row.scope]) for row in rows if (row.id, row.scope) in known]
-    unlike = [(row, old) for row, old in pairs if not _overlap(row.words, old.words)]
+    unlike = [
+        (row, old)
+        for row, old in pairs
+        if not (row.writer and row.writer == old.writer) and not _overlap(row.words, old.words)
+    ]
     are_counted = _are_counted(rows)
     if len(unlike) >= max(3, (0.25 if is_bare and are_counted else 0.7) * len(pairs)):
         return True
@@ -86,7 +92,7 @@ def _disagree(rows: list[_Row], known: dict[tuple[str, str], _Row], is_bare: boo
     moved = {row[1:] for row in now - before} & {row[1:] for row in before - now}
     return are_counted and (
         len(moved) >= max(2, 0.25 * len(known))
-        or any(row.writer and old.writer and row.writer != old.writer for row, old in unlike)
+        or any(row.writer and old.writer for row, old in unlike)
     )
 
 

@@ -12,8 +12,8 @@ _SCALES = (10, 100)
 def date_order(dates: set[tuple[int, int, int]], header: str) -> str:
     if _may_begin_with_year(dates):
         raise QuestionError(
-            f"In the column “{header}”, does {_example(min(dates))} put the year, the day or the month first? "
-            "Answer with --date-order YMD, DMY or MDY."
+            f"In the column “{header}”, does {_example(min(dates))} put the year, the day or the month first?",
+            "--date-order YMD, DMY or MDY",
         )
     day_first = sum(first > 12 >= second for first, second, _ in dates)
     month_first = sum(second > 12 >= first for first, second, _ in dates)
@@ -23,8 +23,8 @@ def date_order(dates: set[tuple[int, int, int]], header: str) -> str:
     if not (doubtful or few) or many > 10 * few:
         return values.MONTH_FIRST if month_first > day_first else values.DAY_FIRST
     raise QuestionError(
-        f"In the column “{header}”, does {_example((doubtful or sorted(dates))[0])} put the day or the month first? "
-        "Answer with --date-order DMY or MDY."
+        f"In the column “{header}”, does {_example((doubtful or sorted(dates))[0])} put the day or the month first?",
+        "--date-order DMY or MDY",
     )
 
 
@@ -58,7 +58,8 @@ def scale(ratings: Counter[str], header: str) -> float:
     if best := _evident_scale(plain):
         return best
     raise QuestionError(
-        f"The ratings in the column “{header}” go up to {max(plain):g}. What is the best possible? Answer with --scale."
+        f"The ratings in the column “{header}” go up to {max(plain):g}. What is the best possible?",
+        "--scale",
     )
 
 

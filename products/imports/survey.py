@@ -106,9 +106,10 @@ def survey(document: Document, options: Options, spool_file: IO[bytes]) -> Surve
         seen.add(block, with_titles=not is_product_file)
     if not options.products and seen.fields.isdisjoint({"listing", "product", "products"}):
         raise QuestionError(
-            "The file names no product. Say which it is about (--product), or which column holds it (--map product=COLUMN)."
+            "The file names no product. Which is it about, or which column holds it?"
             + f" If its sheets or lists are named for products, that column is “{GROUP}”."
-            * (GROUP in headers)
+            * (GROUP in headers),
+            "--product NAME or --map product=COLUMN",
         )
     order = options.date_order or spellings.date_order(seen.dates, fields.get("date", ("date",))[0])
     rated = fields.get("stars", ("rating",))[0]
@@ -152,5 +153,6 @@ def _check_answers(columns: dict[str, str], headers: tuple[str, ...]) -> None:
             raise InputError(f"There is no field “{name}”. The fields are: {', '.join(FIELDS)}.")
         if header and plain(header) not in map(plain, headers):
             raise QuestionError(
-                f"The file has no column “{header}”. Its columns are: {', '.join(headers[:40])}."
+                f"The file has no column “{header}”. Its columns are: {', '.join(headers[:40])}.",
+                f"--map {name}=COLUMN",
             )

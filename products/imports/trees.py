@@ -25,6 +25,7 @@ _SELLERS = re.compile(
     r"(?:seller|shop|store|merchant|vendor|company|business|brand|owner|developer|admin|client).?(?:repl|respon|comment|answer)|questions",
     re.IGNORECASE,
 )
+_NAN = re.compile(r'(?<!\\)": ?NaN\b')
 _MOST_SHARED = 200
 _STATUSES = {"0", "1", "200", "ok", "OK", "success", "SUCCESS"}
 _VAGUE = {"product.id", "product.code", "product.name", "product.title"}
@@ -36,13 +37,20 @@ _TOO_DEEP = f"The JSON is nested more than {limits.NESTING} levels deep."
 
 
 class _Utf8:
-    """ijson reads UTF-8 only."""
+    """ijson reads UTF-8 only, and not the NaN that Python writes for a missing value."""
 
     def __init__(self, text: IO[str]) -> None:
         self.text = text
 
     def read(self, size: int) -> bytes:
-        return self.text.read(size).encode()
+        text = self.text.read(size)
+        while size <= len(text) < size + 64 and text[-1:] in set(
+            '\\": Na'
+        ):  # It may cut one in two.
+            if not (more := self.text.read(1)):
+                break
+            text += more
+        return (_NAN.sub('":null', text) if "NaN" in text else text).encode()
 
 
 def is_json(stream: IO[str]) -> bool:
@@ -178,9 +186,8 @@ def read(open_text: Callable[[], IO[str]], recognize: Recognizer) -> Iterator[Re
             else _whole(open_text, recognize)
         )
     except ijson.JSONError as error:
-        raise InputError(
-            f"The JSON is cut short or damaged: {str(error).splitlines()[0]}"
-        ) from error
+        cause = re.split(r"\n|\\n", str(error))[0].removeprefix("b'")
+        raise InputError(f"The JSON is cut short or damaged: {cause}") from error
     except RecursionError as error:
         raise InputError(_TOO_DEEP) from error
 

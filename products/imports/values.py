@@ -24,7 +24,7 @@ _NOTHING = frozenset(
     "".join(letters)
     for mark in ("na", "n/a", "#n/a", "nan", "null", "none", "nil", "-", "--", "—", "\\n")
     for letters in product(*zip(mark, mark.upper(), strict=True))
-)
+) | {"#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 _DIGITS = str.maketrans(
     "٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬\xa0\u202f", "01234567890123456789.,  ", "\u200e\u200f\u061c"
 )
@@ -179,6 +179,8 @@ def date_parts(cell: str) -> tuple[int, int, int] | None:
     """The numbers of a date whose day and month could stand either way around."""
     text = cell.translate(_DIGITS)
     match = _NUMERIC_DATE.match(text) or _LATER_DATE.search(text)
+    if match and re.search(r"(?<!\d)\d{4}\b", text[: match.start()]):  # A time, as in 10.30.15.
+        return None
     return (int(match[1]), int(match[2]), int(match[3])) if match else None
 
 

@@ -33,6 +33,16 @@ class Job(models.Model):
         return self.state in self.ACTIVE
 
     @property
+    def question(self) -> str:
+        """What an import stopped to ask. Its error adds the flags that answer it."""
+        asked: str = (self.result or {}).get("question", "")
+        return asked if self.error.startswith(asked) else ""
+
+    @property
+    def state_name(self) -> str:
+        return "Needs an answer" if self.question else self.get_state_display()
+
+    @property
     def can_resume(self) -> bool:
         return self.state in {self.State.FAILED, self.State.CANCELED}
 

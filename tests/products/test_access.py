@@ -140,7 +140,12 @@ def test_an_admin_maps_columns_on_the_preview_page(staff):
     work()
     assert all(
         part in staff.get(page).text
-        for part in ("hold the review&#x27;s text", "Fine so far", 'name="column-text"')
+        for part in (
+            "Needs an answer",
+            "hold the review&#x27;s text",
+            "Fine so far",
+            'name="column-text"',
+        )
     )
     answers = {"column-text": "blurb", "column-product": "thing"}
     for form, stored in ((answers | {"dry_run": ""}, 0), (answers, 1)):

@@ -111,6 +111,10 @@ def test_two_shops_may_give_one_id_to_different_products(together):
         ("Galaxy S24", "Galaxy S24 Ultra", True),
         ("Samsung Kettle", "Samsung Fridge", True),
         ("JBL Flip 6", "JBL Flip 6 Speaker, 12 Hours of Play", False),
+        ("Galaxy S24 Plus", "Samsung Galaxy S24+ 256GB", False),
+        ("Dove Shampoo 400ml", "Dove Shampoo 13.5 fl oz", False),
+        ("MacBook Air 13-inch", "MacBook Air M2", False),
+        ("Hairdryer", "Hair Dryer", False),
         ("Wireless Headphones", "سماعات لاسلكية", False),
     ],
 )
@@ -121,7 +125,46 @@ def test_only_surely_different_titles_part_an_id(first, second, are_unlike):
 def test_a_product_file_cannot_give_a_taken_id_to_another_product():
     load(shop("Pixel 8"))
     source = load(table(["product id", "title"], [101, "Dyson V15"], [102, "Dyson V12"]))
-    assert source.rejects.get().reason == "The id 101 is already that of “Pixel 8”."
+    assert source.rejects.get().reason == "The id 101 is already another product's."
+    load(shop("Dyson V15"))
+    assert outcomes(load(table(["product id", "title", "price"], [101, "Dyson V15", 9]))) == {
+        "updated": 1
+    }
+    assert Listing.objects.get(price="9").title == "Dyson V15"
+
+
+def test_a_listing_that_has_the_rows_reviews_is_theirs_under_any_title():
+    def crawl(title):
+        return json_lines({"product id": 101, "product": title, "text": "It works well for me"})
+
+    load(crawl("Pixel 8"))
+    assert outcomes(load(crawl("Page not found"))) == {"unchanged": 1}
+
+
+def test_a_second_shops_row_without_a_title_stays_with_its_others():
+    load(shop("Pixel 8"))
+    load(shop("Philips Kettle") + shop(""))
+    assert summary("Philips Kettle").reviews == 2
+
+
+def test_a_brands_spelling_makes_no_new_review():
+    def crawl(title, brand):
+        return json_lines({"review id": 1, "product": title, "brand": brand, "text": "Good"})
+
+    for title in ("WH-1000XM5 Headphones", "Wireless Earbuds"):
+        for brand in ("Sony", "Sony Electronics", "Visit the Sony Store"):
+            load(crawl(title, brand))
+    load(crawl("WH-1000XM5 Headphones", ""))
+    assert Text.objects.count() == 2
+
+
+def test_the_same_writers_may_rewrite_all_their_reviews():
+    def crawl(texts):
+        rows = ([n, "Pixel 8", f"writer{n}", text] for n, text in enumerate(texts, 1))
+        return table(["id", "product", "author", "text"], *rows)
+
+    load(crawl(TEXTS[:3]))
+    assert outcomes(load(crawl(TEXTS[3:6]))) == {"updated": 3}
 
 
 def test_a_slug_names_its_own_product_whatever_that_is_called():

@@ -217,11 +217,26 @@ def test_answers_settle_a_year_that_comes_first_and_a_scale_of_one():
 
 
 @pytest.mark.parametrize(
-    ("cells", "stars"), [(["8/10", "9/10", "4"], [4, 4.5, 2]), (["4½", "3 1/2"], [4.5, 3.5])]
+    ("cells", "stars"),
+    [(["8/10", "9/10", "4"], [4, 4.5, 2]), (["4½", "3 1/2", "#VALUE!"], [4.5, 3.5, None])],
 )
 def test_a_rating_is_read_with_the_rest_of_its_column(cells, stars):
     load(table(HEADER, *(["Pixel 8", cell, "", "Good"] for cell in cells)))
     assert [row[1] for row in stored()] == stars
+
+
+def test_a_time_with_dots_is_never_taken_for_the_date():
+    load(with_column(2, "March 5, 2024 10.30.15", "2026-04-02"))
+    assert {day.year for _, _, day, _ in stored()} <= {2024, 2026}
+
+
+def test_pythons_nan_in_json_is_a_missing_value_wherever_it_falls():
+    rows = [
+        {"product": "Pixel 8", "rating": float("nan"), "text": f'{n}": NaN,'} for n in range(4000)
+    ]
+    load(json.dumps(rows), dry_run=True)
+    load(json.dumps(rows[:1]))
+    assert stored() == [("Pixel 8", None, None, '0": NaN,')]
 
 
 def test_a_mapping_is_remembered_for_the_same_headers():

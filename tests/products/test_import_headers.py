@@ -29,7 +29,7 @@ def with_columns(**columns):
         "text": ["Customer Remarks", "buyerFeedback", "Review / المراجعة", "رأي العميل", "گاہک کی رائے", "REV_TXT"],
         "stars": ["How would you rate it? (1-5)", "num_stars", "تقييم العميل", "metrics.rating"],
         "date": ["Review Created (UTC)", "publishedDate", "تاريخ النشر"],
-        "writer": ["Buyer Name", "UserNickname", "Review Author", "اسم العميل", "گاہک کا نام"],
+        "writer": ["Buyer Name", "UserNickname", "Review Author", "Reviewer Handle", "اسم العميل", "گاہک کا نام"],
         "product": ["Which product did you buy?", "Mobile Model", "fields.product_title"],
         "verified": ["isVerifiedBuyer", "شراء مؤكد"],
         "helpful": ["upVoteCount", "عدد الإعجابات"],
