@@ -1,11 +1,13 @@
 """Rows whose cells have slipped out of their columns, where a writer's name may stand anywhere."""
 
+import re
 from typing import Any
 
 from products.imports import evidence, values
 from products.imports.layouts import Shape
 
 _MOST_NAME_WORDS = 3
+_FIGURES = re.compile(r"\d[\d\W]*")
 
 
 def _place(shape: Shape, headers: tuple[str, ...], *fields: str) -> int | None:
@@ -44,7 +46,9 @@ def salvaged(row: list[str], headers: tuple[str, ...], shape: Shape, delimiter: 
 
 
 def _may_hold_name(whole: list[str], pieces: list[str], text: int, writer: int) -> bool:
-    """Not if the text begins with a sentence, or a rating or a date lies between it and the writer."""
-    edge, beside = (pieces[0], text - 1) if writer < text else (pieces[-1], text + 1)
-    is_fenced = beside != writer and whole[beside][:1].isdigit()
+    """Not if the text begins with a sentence, or a rating or a date still stands beside the writer."""
+    edge = pieces[0] if writer < text else pieces[-1]
+    between = whole[min(text, writer) + 1 : max(text, writer)]
+    beside_writer = between[:1] if writer < text else between[-1:]
+    is_fenced = any(map(_FIGURES.fullmatch, beside_writer))
     return not is_fenced and len(edge.split()) <= _MOST_NAME_WORDS

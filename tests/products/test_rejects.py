@@ -41,7 +41,9 @@ def test_a_reply_keeps_its_parent_and_its_estimated_date():
 
 
 def test_a_text_with_an_unquoted_comma_is_kept_whole():
-    source = load("product,author,rating,text,date\nPixel 8,Zebulon,4,Good, but slow,2026-01-01\n")
+    source = load(
+        "product,author,rating,shop,text,date\nPixel 8,Zebulon,4,Acme,Good, but slow,2026-01-01\n"
+    )
     assert outcomes(source) == {"rejected": 1}
     load(download(source))
     assert Text.objects.values_list("body", "stars", "date__year").get() == (
@@ -57,6 +59,7 @@ def test_a_text_with_an_unquoted_comma_is_kept_whole():
         "product,author,text\nPixel 8,Pike, Zebulon,Good\n",
         "product,text,author\nPixel 8,Good,Zebulon, Pike\n",
         "product,author,rating,text\nPixel 8, 128GB,Zebulon,5,Good\n",
+        "product,author,rating,text\nPixel 8, Black, 128GB,Zebulon,5,Good\n",
         "product,text,rating,author\nPixel 8,Fine,5,Pike\nPixel 8,Good,Zebulon\n",
         "Pixel 8,Zebulon,5,It works well\nPixel 8,Pike,4,It is too slow\n",
     ],
