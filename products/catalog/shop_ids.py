@@ -28,10 +28,10 @@ def are_unlike(first: str, second: str) -> bool:
     """Whether the titles surely name different products. Two scripts cannot be compared."""
     if first == second:
         return False
-    keys = [titles.parse(title).key for title in (first, second)]
     models = [_MODEL.search(title) for title in (first, second)]
     if models[0] and models[1]:
         return titles.key_of(models[0][0]) != titles.key_of(models[1][0])
+    keys = [titles.parse(title).key for title in (first, second)]
     one, other = ([word for word in key.split() if word not in BRANDS] for key in keys)
     if not (one and other) or keys[0].isascii() != keys[1].isascii():
         return False

@@ -189,10 +189,15 @@ def _is_in_name(title: str, start: int, end: int) -> bool:
     before, after = title[:start].split(), _STOP.split(title[end:])[0].split()
     return (
         not _MAKES.isdisjoint(map(str.lower, before))
-        and not any(map(_MODEL.fullmatch, before))
+        and not _has_code(before)
         and _has_number(after[1:2])
         and after[0].isalpha()
     )
+
+
+def _has_code(words: list[str]) -> bool:
+    """Such as "S24", "X" or "SE"."""
+    return any(map(_MODEL.fullmatch, words))
 
 
 def _has_number(words: list[str]) -> bool:
@@ -201,7 +206,7 @@ def _has_number(words: list[str]) -> bool:
 
 def _has_model(words: list[str]) -> bool:
     own = [word for word in words if word.lower() not in BRANDS | _FAMILIES]
-    return len(own) > 1 or any(map(_MODEL.fullmatch, own))
+    return len(own) > 1 or _has_code(own)
 
 
 def _late_words(words: list[str], rest: str) -> list[str]:
@@ -215,7 +220,7 @@ def _late_words(words: list[str], rest: str) -> list[str]:
         others = [word for word in part if word.lower().rstrip("+") not in VARIANTS]
         is_model = part in loose and (
             (said <= _MAKES and part == loose[0] and part in apart[1:2])
-            or (not any(map(_MODEL.fullmatch, name)) and _LATE_MODEL.fullmatch(" ".join(others)))
+            or (not _has_code(name) and _LATE_MODEL.fullmatch(" ".join(others)))
         )
         if is_model or not others or _EDITION.fullmatch(" ".join(part)):
             name += [word for word in part if word.lower() not in said]

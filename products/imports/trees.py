@@ -26,6 +26,7 @@ _SELLERS = re.compile(
     re.IGNORECASE,
 )
 _NAN = re.compile(r'(?<!\\)": ?NaN\b')
+_IN_NAN = frozenset('\\": Na')
 _MOST_SHARED = 200
 _STATUSES = {"0", "1", "200", "ok", "OK", "success", "SUCCESS"}
 _VAGUE = {"product.id", "product.code", "product.name", "product.title"}
@@ -44,12 +45,10 @@ class _Utf8:
 
     def read(self, size: int) -> bytes:
         text = self.text.read(size)
-        while size <= len(text) < size + 64 and text[-1:] in set(
-            '\\": Na'
-        ):  # It may cut one in two.
-            if not (more := self.text.read(1)):
+        for _ in range(64 if len(text) == size else 0):  # A read may cut a NaN in two.
+            if text[-1:] not in _IN_NAN:
                 break
-            text += more
+            text += self.text.read(1)
         return (_NAN.sub('":null', text) if "NaN" in text else text).encode()
 
 
